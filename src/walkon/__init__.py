@@ -1,0 +1,1 @@
+"""walkon: virtual humans of every ability."""

@@ -1,0 +1,1 @@
+"""BML, the scheduler and one controller per kind of behaviour."""

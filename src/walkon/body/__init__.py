@@ -1,0 +1,1 @@
+"""Skeletons, skins, faces, the H-Anim vocabulary and the default human."""

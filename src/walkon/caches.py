@@ -1,0 +1,55 @@
+"""Where walkon keeps what it can work out again: compiled kernels and solved gait cycles."""
+
+import atexit
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_PACKAGE = Path(__file__).parent
+_IMPORT = re.compile(r"^from (walkon[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+@cache
+def cache_folder() -> Path:
+    """`WALKON_CACHE`, else the user's cache folder, else a folder that lasts as long as this process."""
+    folder = Path(os.environ.get("WALKON_CACHE") or user_cache_path("walkon", appauthor=False))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="walkon-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+@cache
+def source_stamp(module: str) -> str:
+    """A digest of a walkon module and all that it imports from walkon, to key what is derived from them."""
+    reached, waiting = {module}, [module]
+    while waiting:
+        fresh = _imports(waiting.pop()) - reached
+        reached |= fresh
+        waiting += fresh
+    return hashlib.sha256("".join(_source(name) for name in sorted(reached)).encode()).hexdigest()[:16]
+
+
+@cache
+def _source(module: str) -> str:
+    path = _PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
+    return path.read_text(encoding="utf-8") if path.is_file() else ""
+
+
+@cache
+def _imports(module: str) -> frozenset[str]:
+    found = set()
+    for origin, names in _IMPORT.findall(_source(module)):
+        found.add(origin)
+        if not _source(origin):  # A package: the names are its modules.
+            found.update(f"{origin}.{name}" for name in re.findall(r"\w+", names))
+    return frozenset(found)

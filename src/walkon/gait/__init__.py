@@ -1,0 +1,1 @@
+"""The walking model and the stepper."""

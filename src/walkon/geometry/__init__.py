@@ -1,0 +1,1 @@
+"""Rotations, curves and meshes."""

@@ -1,0 +1,1 @@
+"""Poses, clips, forward and inverse kinematics."""

@@ -1,0 +1,49 @@
+"""All that a writer is given: who moved how, among which things, and what happened when."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from walkon.body.model import Body
+from walkon.geometry.mesh import Mesh
+from walkon.motion.clip import Clip
+
+# Holds "t", "person" and "event", and then the fields of that kind of event.
+Event: TypeAlias = Mapping[str, str | float | None]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Actor:
+    id: str
+    body: Body
+    clip: Clip
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Prop:
+    """A thing that stands still."""
+
+    id: str
+    at: tuple[float, float, float]
+    mesh: Mesh  # about `at`
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Take:
+    """At least one actor and one frame. Every clip has the same rate and length. The floor is y = 0."""
+
+    actors: tuple[Actor, ...]
+    props: tuple[Prop, ...] = ()
+    events: tuple[Event, ...] = ()  # in time order
+
+    @property
+    def fps(self) -> float:
+        return self.actors[0].clip.fps
+
+    @property
+    def frames(self) -> int:
+        return self.actors[0].clip.frames
+
+    @property
+    def seconds(self) -> float:
+        return (self.frames - 1) / self.fps

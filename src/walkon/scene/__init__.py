@@ -1,0 +1,1 @@
+"""The clock, the tables of people, the order of a frame, and recordings."""

@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of real files that other people wrote. Tests that need it skip without it."""
+    folder = os.environ.get("WALKON_CORPUS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("WALKON_CORPUS names no folder")
+    return Path(folder)
