@@ -1,0 +1,78 @@
+"""Finds the writer of a file by its suffix."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, TypeAlias
+
+from walkon.errors import InputError, suggest
+from walkon.outputs import check_writable, explaining, staged
+
+if TYPE_CHECKING:
+    from walkon.motion.take import Take
+
+Writer: TypeAlias = Callable[["Take", Path], None]
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Format:
+    writer: str
+    one_person: bool
+    requirement: str | None
+
+
+_formats: dict[str, _Format] = {}
+
+
+def register_writer(suffix: str, writer: str, *, one_person: bool = False, requirement: str | None = None) -> None:
+    """Enter a `Writer` under a suffix such as ".glb". It is named as "module:function" and imported on first use.
+
+    `requirement` names a function of no arguments that raises InputError if this installation cannot write the format.
+    """
+    _formats[suffix.lower()] = _Format(writer, one_person, requirement)
+
+
+def suffixes() -> tuple[str, ...]:
+    """Every suffix that can be written."""
+    return tuple(sorted(_formats))
+
+
+def check_outputs(paths: Iterable[PathLike], people: int) -> None:
+    """Raise InputError if a take of so many people could not be written to every path. Call it before long work."""
+    for path in map(Path, paths):
+        check_writable(path)
+        entry = _format_of(path)
+        if entry.one_person and people > 1:
+            cause = (
+                f"a {path.suffix.lower()} file holds one person, and there are {people}. A .glb file holds them all."
+            )
+            raise InputError(cause, source=str(path))
+        if entry.requirement:
+            resolve_name(entry.requirement)()
+
+
+def write(take: "Take", paths: Iterable[PathLike]) -> None:
+    """Write the take to every path, or else to none. Missing folders are made."""
+    distinct = list(dict.fromkeys(map(Path, paths)))
+    check_outputs(distinct, len(take.actors))
+    with staged(distinct) as drafts:
+        for path, draft in zip(distinct, drafts, strict=True):
+            writer: Writer = resolve_name(_format_of(path).writer)
+            with explaining(path):
+                writer(take, draft)
+
+
+def _format_of(path: Path) -> _Format:
+    if entry := _formats.get(path.suffix.lower()):
+        return entry
+    if not path.suffix:
+        raise InputError(f"an output needs a suffix to pick its format: {', '.join(suffixes())}.", source=str(path))
+    raise InputError(f"walkon writes no '{path.suffix}' files. {suggest(path.suffix, suffixes())}", source=str(path))
+
+
+register_writer(".glb", "walkon.formats.glb:write_glb")
+register_writer(".bvh", "walkon.formats.bvh:write_bvh", one_person=True)
+register_writer(".jsonl", "walkon.formats.jsonl:write_jsonl")

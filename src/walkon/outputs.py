@@ -1,0 +1,111 @@
+"""Files that are written whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from walkon.errors import InputError, WalkonError
+
+
+def check_writable(path: Path) -> None:
+    """Raise InputError unless a file can be put at `path`. Missing folders are no obstacle, and none is made."""
+    try:
+        obstacle = _obstacle(_destination(path))
+    except (OSError, ValueError) as error:
+        obstacle = _reason(error)
+    if obstacle:
+        raise InputError(f"cannot be written: {obstacle}", source=str(path))
+
+
+@contextmanager
+def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Yield an empty draft beside each path, with its suffix, and move them all into place if the block ends well.
+
+    If it does not, the drafts go, with the folders that were made for them, and older files stay as they were.
+    """
+    with ExitStack() as undo:
+        drafts = []
+        for path in paths:
+            with explaining(path):
+                drafts.append(_draft(path, undo))
+        yield drafts
+        for draft, path in zip(drafts, paths, strict=True):
+            with explaining(path):
+                destination = _destination(path)
+                with suppress(OSError):  # There is no older file, or the disk has no permissions.
+                    shutil.copymode(destination, draft)
+                draft.replace(destination)
+        undo.pop_all()
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """`staged` for one file."""
+    with staged([path]) as (draft,), explaining(path):
+        yield draft
+
+
+@contextmanager
+def explaining(path: Path) -> Iterator[None]:
+    """Turn a refusal by the system, such as a full disk, into an error that names the file that was asked for."""
+    try:
+        yield
+    except OSError as error:
+        raise WalkonError(f"{path}: cannot be written: {_reason(error)}") from error
+
+
+def _destination(path: Path) -> Path:
+    """A link is written through, not replaced."""
+    return Path(os.path.realpath(path))
+
+
+def _obstacle(destination: Path) -> str | None:
+    if destination.is_dir():
+        return "it is a folder"
+    if destination.exists() and not destination.is_file():
+        return "it is not an ordinary file"
+    if destination.exists() and not os.access(destination, os.W_OK):
+        return "it is read-only"
+    folder = next(parent for parent in destination.parents if parent.exists())
+    if not folder.is_dir():
+        return f"{folder} is not a folder"
+    # Only trying tells: permission bits say nothing of quotas, access lists and virtual file systems.
+    trial = _draft_name(folder, "")
+    try:
+        trial.touch(exist_ok=False)
+    except OSError as error:
+        return f"no file can be made in {folder} ({_reason(error)})"
+    trial.unlink()
+    return None
+
+
+def _draft(path: Path, undo: ExitStack) -> Path:
+    destination = _destination(path)
+    for folder in reversed(destination.parents):
+        if not folder.exists():
+            undo.callback(_discard, folder)
+            folder.mkdir(exist_ok=True)
+    draft = _draft_name(destination.parent, path.suffix.lower())
+    undo.callback(_discard, draft)
+    draft.touch(exist_ok=False)  # Unlike tempfile, this gives the permissions of the user's umask.
+    return draft
+
+
+def _draft_name(folder: Path, suffix: str) -> Path:
+    return folder / f".walkon-{secrets.token_hex(6)}{suffix}"
+
+
+def _discard(path: Path) -> None:
+    with suppress(OSError):
+        if path.is_dir():
+            path.rmdir()
+        else:
+            path.unlink()
+
+
+def _reason(error: Exception) -> str:
+    reason = getattr(error, "strerror", None) or str(error)
+    return reason[:1].lower() + reason[1:]
