@@ -1,0 +1,98 @@
+"""Posing a skin: face shapes first, then linear blend skinning, as in glTF."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from walkon.arrays import Floats, Ints
+from walkon.body.face import FACE_SHAPES
+from walkon.body.model import Skin
+from walkon.geometry import quat
+from walkon.kernels import kernel
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PackedSkin:
+    """The vertices of all of a skin's parts, one part after another."""
+
+    positions: Floats  # (vertices, 3) float32, in the bind pose
+    normals: Floats  # (vertices, 3) float32
+    joints: Ints  # (vertices, 4) uint16
+    weights: Floats  # (vertices, 4) float32
+    inverse_bind: Floats  # (joints, 4, 4)
+    morph_starts: Ints  # (53,), where each face shape's rows begin in the next two
+    morph_vertices: Ints  # (rows,) int32
+    morph_deltas: Floats  # (rows, 3) float32
+
+
+def pack_skin(skin: Skin) -> PackedSkin:
+    """Lay a skin out for posing many times."""
+    firsts = np.cumsum([0, *(len(part.mesh.positions) for part in skin.parts)])
+    vertices: list[Ints] = [np.empty(0, np.int32)]
+    deltas: list[Floats] = [np.empty((0, 3), np.float32)]
+    starts = [0]
+    for shape in FACE_SHAPES:
+        starts.append(starts[-1])
+        for first, part in zip(firsts, skin.parts, strict=False):
+            if morph := part.morphs.get(shape):
+                vertices.append(morph.vertices + first)
+                deltas.append(morph.deltas)
+                starts[-1] += len(morph.vertices)
+
+    def joined(arrays: list[Floats]) -> Floats:
+        return np.ascontiguousarray(np.concatenate(arrays), dtype=np.float32)
+
+    return PackedSkin(
+        positions=joined([part.mesh.positions for part in skin.parts]),
+        normals=joined([part.mesh.normals for part in skin.parts]),
+        joints=np.ascontiguousarray(np.concatenate([part.joints for part in skin.parts]), dtype=np.uint16),
+        weights=joined([part.weights for part in skin.parts]),
+        inverse_bind=skin.inverse_bind,
+        morph_starts=np.array(starts),
+        morph_vertices=np.concatenate(vertices).astype(np.int32),
+        morph_deltas=joined(deltas),
+    )
+
+
+def pose_skin(skin: PackedSkin, places: Floats, turns: Floats, face: Floats) -> tuple[Floats, Floats]:
+    """Positions and unit normals, each (vertices, 3) float32.
+
+    `places` (joints, 3) and `turns` (joints, 4) are one frame of `world_pose`, and `face` (52,) one of a clip.
+    Far from the origin, subtract a point nearby from `places` first: float32 resolves only 1 mm at 10 km.
+    """
+    matrices = quat.to_matrix(turns) @ skin.inverse_bind[:, :3]
+    matrices[:, :, 3] += places
+    positions, normals = skin.positions.copy(), skin.normals.copy()
+    _morph(skin.morph_starts, skin.morph_vertices, skin.morph_deltas, np.array(face, dtype=np.float32), positions)
+    _blend(np.ascontiguousarray(matrices, dtype=np.float32), skin.joints, skin.weights, positions, normals)
+    return positions, normals
+
+
+@kernel
+def _morph(starts: Ints, vertices: Ints, deltas: Floats, face: Floats, positions: Floats) -> None:
+    for shape in range(len(face)):
+        if face[shape] != 0.0:
+            for row in range(starts[shape], starts[shape + 1]):
+                for axis in range(3):
+                    positions[vertices[row], axis] += face[shape] * deltas[row, axis]
+
+
+@kernel
+def _blend(matrices: Floats, joints: Ints, weights: Floats, positions: Floats, normals: Floats) -> None:
+    for vertex in range(len(positions)):
+        x, y, z = positions[vertex, 0], positions[vertex, 1], positions[vertex, 2]
+        u, v, w = normals[vertex, 0], normals[vertex, 1], normals[vertex, 2]
+        px = py = pz = nx = ny = nz = np.float32(0.0)
+        for slot in range(4):
+            weight, j, m = weights[vertex, slot], joints[vertex, slot], matrices
+            if weight != 0.0:
+                px += weight * (m[j, 0, 0] * x + m[j, 0, 1] * y + m[j, 0, 2] * z + m[j, 0, 3])
+                py += weight * (m[j, 1, 0] * x + m[j, 1, 1] * y + m[j, 1, 2] * z + m[j, 1, 3])
+                pz += weight * (m[j, 2, 0] * x + m[j, 2, 1] * y + m[j, 2, 2] * z + m[j, 2, 3])
+                nx += weight * (m[j, 0, 0] * u + m[j, 0, 1] * v + m[j, 0, 2] * w)
+                ny += weight * (m[j, 1, 0] * u + m[j, 1, 1] * v + m[j, 1, 2] * w)
+                nz += weight * (m[j, 2, 0] * u + m[j, 2, 1] * v + m[j, 2, 2] * w)
+        size = math.sqrt(nx * nx + ny * ny + nz * nz + np.float32(1e-20))
+        positions[vertex, 0], positions[vertex, 1], positions[vertex, 2] = px, py, pz
+        normals[vertex, 0], normals[vertex, 1], normals[vertex, 2] = nx / size, ny / size, nz / size

@@ -1,0 +1,151 @@
+"""Samples to fragments. A fragment is the part of a pixel that one surface covers, and is lit once.
+
+A person's triangles are about as small as pixels, so the samples of all triangles at one depth are averaged.
+"""
+
+import math
+
+import numpy as np
+
+from walkon.arrays import Bools, Bytes, Floats, Ints
+from walkon.kernels import kernel
+from walkon.render.figures import Figure
+from walkon.render.lanes import LANES, at_least, first_lane, lane_count, least, load, matching, store
+from walkon.render.raster import Samples
+
+# The rows of a table of fragments. The first three each begin a run of three.
+POSITION, NORMAL, COLOR, ROUGHNESS, SKIN, COVER, KEY_LIGHT, SKY_LIGHT = 0, 3, 6, 9, 10, 11, 12, 13
+_FIELDS = 14
+
+_SAME_SURFACE = 6.0  # pixel widths of depth
+_BURIED = -0.0005  # metres: a sole that lies on the floor still shows
+_SRGB_STEPS = 4095
+_LINEAR = np.linspace(0.0, 1.0, _SRGB_STEPS + 1)
+_TO_SRGB = np.rint(255 * np.where(_LINEAR > 0.0031308, 1.055 * _LINEAR ** (1 / 2.4) - 0.055, 12.92 * _LINEAR))
+_FROM_SRGB = np.interp(np.arange(256), _TO_SRGB, _LINEAR)
+
+
+class Fragments:
+    """A table with room for the fragments of a band of pixels, in the order of their pixels."""
+
+    def __init__(self, pixels: int) -> None:
+        # The odd length keeps the rows from competing for the same cache lines.
+        self.table: Floats = np.zeros((_FIELDS, (pixels + 3) * LANES), np.float32)
+        self.pixels: Ints = np.zeros(pixels * LANES, np.int32)
+        self.count = 0
+
+    def gather(self, samples: Samples, rows: range, figure: Figure, eye: Floats, rays: Floats) -> None:
+        """Take the samples of some rows, leaving them clear. `rays` (3, 3) takes (column, row, 1) to depth 1."""
+        self.count = _gather(
+            (samples.pattern, samples.nearness, samples.triangle, samples.touched),
+            (figure.positions, figure.normals, figure.surface.paint, figure.surface.triangles),
+            rows.start,
+            rows.stop,
+            eye,
+            rays,
+            self.table,
+            self.pixels,
+        )
+
+    def lay_over(self, picture: Bytes) -> None:
+        """Blend the fragments, now lit, in linear light over an sRGB picture (rows, columns, 4)."""
+        _lay_over(self.table, self.pixels, self.count, _TO_SRGB, _FROM_SRGB, picture.reshape(-1, 4))
+
+
+@kernel
+def _gather(
+    samples: tuple[Floats, Floats, Ints, Bools],
+    mesh: tuple[Floats, Floats, Floats, Ints],
+    top: int,
+    bottom: int,
+    eye: Floats,
+    rays: Floats,
+    table: Floats,
+    pixels: Ints,
+) -> int:
+    pattern, nearness, winners, touched = samples
+    positions, normals, paint, triangles = mesh
+    tolerance = _SAME_SURFACE * math.sqrt(rays[0, 0] ** 2 + rays[1, 0] ** 2 + rays[2, 0] ** 2)
+    count = 0
+    for row in range(top, bottom):
+        for column in range(touched.shape[1]):
+            if not touched[row, column]:
+                continue
+            cell = column * LANES
+            near = load(nearness, row, cell)
+            waiting = at_least(near, 1e-20)
+            while waiting:
+                level = nearness[row, cell + first_lane(waiting)]
+                layer = waiting & at_least(least(near - level, level - near), -tolerance * level)
+                layer |= 1 << first_lane(waiting)
+                waiting &= ~layer
+                cover = x = y = z = nx = ny = nz = red = green = blue = roughness = skin = 0.0
+                while layer:
+                    lane = first_lane(layer)
+                    triangle = winners[row, cell + lane]
+                    same = layer & matching(winners, row, cell, triangle)
+                    layer &= ~same
+                    u, v, depth = column + pattern[0, lane], row + pattern[1, lane], 1.0 / nearness[row, cell + lane]
+                    dx = (rays[0, 0] * u + rays[0, 1] * v + rays[0, 2]) * depth
+                    dy = (rays[1, 0] * u + rays[1, 1] * v + rays[1, 2]) * depth
+                    dz = (rays[2, 0] * u + rays[2, 1] * v + rays[2, 2]) * depth
+                    if eye[1] + dy < _BURIED < eye[1]:
+                        continue
+                    # Where the ray meets the triangle in space, which is right under perspective and clipping alike.
+                    a, b = np.uint32(triangles[triangle, 0]), np.uint32(triangles[triangle, 1])
+                    c = np.uint32(triangles[triangle, 2])
+                    ax, ay, az = positions[a, 0], positions[a, 1], positions[a, 2]
+                    bx, by, bz = positions[b, 0] - ax, positions[b, 1] - ay, positions[b, 2] - az
+                    cx, cy, cz = positions[c, 0] - ax, positions[c, 1] - ay, positions[c, 2] - az
+                    ex, ey, ez = eye[0] - ax, eye[1] - ay, eye[2] - az
+                    px, py, pz = dy * cz - dz * cy, dz * cx - dx * cz, dx * cy - dy * cx
+                    facing = bx * px + by * py + bz * pz
+                    share = float(lane_count(same))
+                    ratio = share / (facing + math.copysign(1e-30, facing))
+                    wb = min(max((ex * px + ey * py + ez * pz) * ratio, 0.0), share)
+                    wc = (dx * (ey * bz - ez * by) + dy * (ez * bx - ex * bz) + dz * (ex * by - ey * bx)) * ratio
+                    wc = min(max(wc, 0.0), share - wb)
+                    wa = share - wb - wc
+                    cover += share
+                    x, y, z = x + share * dx, y + share * dy, z + share * dz
+                    side = math.copysign(1.0, facing)
+                    nx += side * (wa * normals[a, 0] + wb * normals[b, 0] + wc * normals[c, 0])
+                    ny += side * (wa * normals[a, 1] + wb * normals[b, 1] + wc * normals[c, 1])
+                    nz += side * (wa * normals[a, 2] + wb * normals[b, 2] + wc * normals[c, 2])
+                    red += wa * paint[a, 0] + wb * paint[b, 0] + wc * paint[c, 0]
+                    green += wa * paint[a, 1] + wb * paint[b, 1] + wc * paint[c, 1]
+                    blue += wa * paint[a, 2] + wb * paint[b, 2] + wc * paint[c, 2]
+                    roughness += share * paint[a, 3]
+                    skin += share * paint[a, 4]
+                if cover > 0.0:
+                    mean = 1.0 / cover
+                    table[POSITION, count], table[POSITION + 1, count] = eye[0] + x * mean, eye[1] + y * mean
+                    table[POSITION + 2, count] = eye[2] + z * mean
+                    size = 1.0 / math.sqrt(nx * nx + ny * ny + nz * nz + 1e-20)
+                    table[NORMAL, count], table[NORMAL + 1, count] = nx * size, ny * size
+                    table[NORMAL + 2, count] = nz * size
+                    table[COLOR, count], table[COLOR + 1, count] = red * mean, green * mean
+                    table[COLOR + 2, count] = blue * mean
+                    table[ROUGHNESS, count], table[SKIN, count] = roughness * mean, skin * mean
+                    table[COVER, count] = cover / LANES
+                    pixels[count] = row * touched.shape[1] + column
+                    count += 1
+            store(nearness, row, cell, 0.0)
+            touched[row, column] = False
+    return count
+
+
+@kernel
+def _lay_over(table: Floats, pixels: Ints, count: int, to_srgb: Floats, from_srgb: Floats, picture: Bytes) -> None:
+    red = green = blue = covered = 0.0
+    for index in range(count):
+        cover, pixel = table[COVER, index], pixels[index]
+        red += cover * table[COLOR, index]
+        green += cover * table[COLOR + 1, index]
+        blue += cover * table[COLOR + 2, index]
+        covered += cover
+        if index + 1 == count or pixels[index + 1] != pixel:
+            for channel, light in enumerate((red, green, blue)):
+                blended = light + (1.0 - covered) * from_srgb[picture[pixel, channel]]
+                picture[pixel, channel] = to_srgb[min(max(int(blended * _SRGB_STEPS + 0.5), 0), _SRGB_STEPS)]
+            red = green = blue = covered = 0.0

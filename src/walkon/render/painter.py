@@ -1,0 +1,76 @@
+"""One frame, from figures to pixels."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from walkon.arrays import Bytes, Floats
+from walkon.errors import InputError
+from walkon.render import floor_shadows, shadows
+from walkon.render.camera import Camera, Size
+from walkon.render.figures import Figure, join
+from walkon.render.fragments import KEY_LIGHT, SKY_LIGHT, Fragments
+from walkon.render.lighting import KEY_PENUMBRA, SKY_PENUMBRA, Lights, light, lights_for
+from walkon.render.raster import draw_perspective, picture_samples
+from walkon.render.studio import paint_studio
+
+_LARGEST_SIDE = 8192
+_BAND = 24  # rows lit at a time: their fragments stay in the cache
+_FINEST_FLOOR_TEXEL = 0.0125  # metres
+
+
+def origin_for(camera: Camera) -> Floats:
+    """The point on the floor from which figures are measured, so that float32 serves anywhere in the world."""
+    return np.array([round(camera.eye[0]), 0.0, round(camera.eye[2])], dtype=float)
+
+
+class Painter:
+    """Draws frames of one size. It keeps its buffers between them, so each thread needs its own."""
+
+    def __init__(self, size: Size) -> None:
+        if not all(0 < side <= _LARGEST_SIDE for side in size):
+            raise InputError(f"A picture's width and height must be from 1 to {_LARGEST_SIDE} pixels: got {size}.")
+        self.size = width, height = size
+        self._samples = picture_samples(height, width)
+        self._fragments = Fragments(_BAND * width)
+        self._floor_key = np.ones((height, width), np.float32)
+        self._floor_sky = np.ones((height, width), np.float32)
+
+    def paint(self, figures: Sequence[Figure], camera: Camera) -> Bytes:
+        """An sRGB picture (rows, columns, 4), opaque, of figures measured from `origin_for(camera)`."""
+        origin, lights = origin_for(camera), lights_for(camera)
+        eye, matrix = np.array(camera.eye) - origin, camera.matrix(self.size)
+        rays = np.ascontiguousarray(np.linalg.inv(matrix))
+        picture = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        self._shade_floor(figures, camera, lights, eye, rays)
+        paint_studio(picture, self._floor_key, self._floor_sky, eye, rays, radius=1.25 * camera.distance + 3.0)
+        if not figures:
+            return picture
+
+        everything = join(figures)
+        triangles, two_sided = everything.surface.triangles, everything.surface.two_sided
+        placed = np.column_stack([matrix, -matrix @ eye])
+        draw_perspective(self._samples, placed, everything.positions, triangles, two_sided)
+        key = shadows.shadow_map(everything, np.array(lights.key), KEY_PENUMBRA, origin)
+        sky = shadows.shadow_map(everything, np.array(lights.fill), SKY_PENUMBRA, origin)
+        fragments = self._fragments
+        for top in range(0, self.size[1], _BAND):
+            fragments.gather(self._samples, range(top, min(top + _BAND, self.size[1])), everything, eye, rays)
+            shadows.receive(key, fragments, KEY_LIGHT)
+            shadows.receive(sky, fragments, SKY_LIGHT)
+            light(fragments, lights, eye)
+            fragments.lay_over(picture)
+        return picture
+
+    def _shade_floor(
+        self, figures: Sequence[Figure], camera: Camera, lights: Lights, eye: Floats, rays: Floats
+    ) -> None:
+        origin = origin_for(camera)
+        pixel = camera.distance / camera.focal_length(self.size)
+        texel = _FINEST_FLOOR_TEXEL * 2.0 ** max(round(math.log2(1.5 * pixel / _FINEST_FLOOR_TEXEL)), 0)
+        for figure in figures:
+            cast = floor_shadows.floor_shadow(figure, lights.key, floor_shadows.CAST, texel, origin)
+            floor_shadows.darken(self._floor_key, cast, eye, rays)
+            contact = floor_shadows.floor_shadow(figure, (0.0, 1.0, 0.0), floor_shadows.CONTACT, texel, origin)
+            floor_shadows.darken(self._floor_sky, contact, eye, rays)

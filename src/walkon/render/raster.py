@@ -1,0 +1,151 @@
+"""Triangles to samples: which triangle is nearest at each of a cell's eight sample points."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from walkon.arrays import Bools, Floats, Ints
+from walkon.kernels import kernel
+from walkon.render.lanes import LANES, at_least, least, load, store_where
+
+NEAR = 0.02  # metres: a camera sees nothing closer
+
+# Patterns are the x and the y of each sample in a cell. In this one no two share a row or column.
+SCATTERED = (np.array([[4, 3, 6, 2, 1, 0, 5, 7], [2, 5, 4, 1, 6, 3, 7, 0]], dtype=np.float32) + 0.5) / LANES
+# Here a cell is eight texels of a plain depth map.
+IN_A_ROW = np.array([(np.arange(LANES) + 0.5) / LANES, np.full(LANES, 0.5)], dtype=np.float32)
+
+# Corners snap to a grid this much finer than a cell. Edge tests are then exact, so neighbours leave no crack.
+_SNAP = 4096.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Samples:
+    """What is drawn so far. Nearness is any positive measure that is linear across the picture, and 0 for nothing."""
+
+    pattern: Floats  # (2, 8) float32
+    nearness: Floats  # (rows, columns x 8) float32
+    triangle: Ints  # (rows, columns x 8) int32, or empty where only nearness matters
+    touched: Bools  # (rows, columns), or empty likewise: false where no sample is set
+
+
+def depth_samples(rows: int, columns: int, pattern: Floats) -> Samples:
+    nearness = np.zeros((rows, columns * LANES), np.float32)
+    return Samples(pattern, nearness, np.empty((0, 0), np.int32), np.empty((0, 0), np.bool_))
+
+
+def picture_samples(rows: int, columns: int) -> Samples:
+    shape = (rows, columns * LANES)
+    return Samples(SCATTERED, np.zeros(shape, np.float32), np.zeros(shape, np.int32), np.zeros((rows, columns), bool))
+
+
+def draw_parallel(samples: Samples, matrix: Floats, positions: Floats, triangles: Ints) -> None:
+    """Draw both sides of triangles (triangles, 3) under a matrix (3, 4) that gives column, row and nearness."""
+    _draw(samples, _project(matrix, positions, False), triangles, np.empty(0, np.bool_), np.empty(0, np.int32))
+
+
+def draw_perspective(samples: Samples, matrix: Floats, positions: Floats, triangles: Ints, two_sided: Bools) -> None:
+    """Draw triangles under a matrix (3, 4) that gives column x depth, row x depth and depth. Nearness is 1 / depth."""
+    corners = _project(matrix, positions, True)
+    _draw(samples, corners, triangles, two_sided, np.empty(0, np.int32))
+    if len(corners) and corners[:, 2].min() <= 0.0:
+        behind = (corners[:, 2] <= 0.0)[triangles]
+        cut = np.flatnonzero(behind.any(axis=1) & ~behind.all(axis=1))
+        pieces = _clip_near(positions[triangles[cut]] @ matrix[:, :3].T + matrix[:, 3], behind[cut])
+        fans = 4 * np.arange(len(cut))[:, None, None] + np.array([[0, 1, 2], [0, 2, 3]])
+        owners = np.repeat(cut, 2).astype(np.int32)
+        corners = _project(np.eye(3, 4), pieces.reshape(-1, 3).astype(np.float32), True)
+        _draw(samples, corners, fans.reshape(-1, 3).astype(np.int32), two_sided[owners], owners)
+
+
+def _draw(samples: Samples, corners: Floats, triangles: Ints, two_sided: Bools, labels: Ints) -> None:
+    _fill(corners, triangles, two_sided, labels, samples.pattern, samples.nearness, samples.triangle, samples.touched)
+
+
+def _clip_near(corners: Floats, behind: Bools) -> Floats:
+    """The quadrilaterals (n, 4, 3) left of triangles (n, 3, 3) that cross the near plane; a corner may repeat."""
+    one_behind = behind.sum(axis=1) == 1
+    odd = np.argmax(behind == one_behind[:, None], axis=1)
+    a, b, c = (corners[np.arange(len(corners)), (odd + step) % 3] for step in range(3))
+
+    def crossing(other: Floats) -> Floats:
+        point: Floats = a + (other - a) * (NEAR - a[:, 2:]) / (other[:, 2:] - a[:, 2:])
+        point[:, 2] = NEAR * 1.000001  # Rounding must not put it behind again.
+        return point
+
+    ab, ac = crossing(b), crossing(c)
+    return np.where(one_behind[:, None, None], np.stack([ab, b, c, ac], axis=1), np.stack([a, ab, ac, ac], axis=1))
+
+
+@kernel
+def _transform(m: Floats, positions: Floats, perspective: bool, corners: Floats) -> None:
+    for vertex in range(len(positions)):
+        x, y, z = positions[vertex, 0], positions[vertex, 1], positions[vertex, 2]
+        column = m[0, 0] * x + m[0, 1] * y + m[0, 2] * z + m[0, 3]
+        row = m[1, 0] * x + m[1, 1] * y + m[1, 2] * z + m[1, 3]
+        nearness = m[2, 0] * x + m[2, 1] * y + m[2, 2] * z + m[2, 3]
+        if perspective:
+            nearness = 1.0 / nearness if nearness >= NEAR else 0.0
+            column, row = column * nearness, row * nearness
+        corners[vertex, 0], corners[vertex, 1] = np.rint(column * _SNAP) / _SNAP, np.rint(row * _SNAP) / _SNAP
+        corners[vertex, 2] = nearness
+
+
+def _project(matrix: Floats, positions: Floats, perspective: bool) -> Floats:
+    corners = np.empty((len(positions), 3))
+    _transform(np.ascontiguousarray(matrix, dtype=np.float64), positions, perspective, corners)
+    return corners
+
+
+@kernel
+def _fill(
+    corners: Floats,
+    triangles: Ints,
+    two_sided: Bools,
+    labels: Ints,
+    pattern: Floats,
+    nearness: Floats,
+    winners: Ints,
+    touched: Bools,
+) -> None:
+    """With `two_sided` empty, all are. With `labels` empty, a triangle's label is its index."""
+    rows, columns = nearness.shape[0], nearness.shape[1] // LANES
+    across, down = load(pattern, 0, 0), load(pattern, 1, 0)
+    inset_x, inset_y = 0.5, 0.5
+    for lane in range(LANES):
+        inset_x, inset_y = min(inset_x, pattern[0, lane]), min(inset_y, pattern[1, lane])
+    for index in range(len(triangles)):
+        a, b, c = np.uint32(triangles[index, 0]), np.uint32(triangles[index, 1]), np.uint32(triangles[index, 2])
+        ax, ay, bx, by = corners[a, 0], corners[a, 1], corners[b, 0], corners[b, 1]
+        cx, cy = corners[c, 0], corners[c, 1]
+        area = (cx - ax) * (by - ay) - (bx - ax) * (cy - ay)
+        if len(two_sided) and area < 0.0 and not two_sided[index]:
+            continue
+        top = max(math.ceil(min(ay, by, cy) - 1.0 + inset_y), 0)
+        bottom = min(math.floor(max(ay, by, cy) - inset_y), rows - 1)
+        left = max(math.ceil(min(ax, bx, cx) - 1.0 + inset_x), 0)
+        right = min(math.floor(max(ax, bx, cx) - inset_x), columns - 1)
+        an, bn, cn = corners[a, 2], corners[b, 2], corners[c, 2]
+        if top > bottom or left > right or not (abs(area) > 0.0 and min(an, bn, cn) > 0.0):
+            continue
+        # Each edge function is zero on one edge, and equals the area at the corner opposite.
+        sign = math.copysign(1.0, area)
+        a_dx, a_dy, b_dx, b_dy = sign * (cy - by), sign * (bx - cx), sign * (ay - cy), sign * (cx - ax)
+        c_dx, c_dy = sign * (by - ay), sign * (ax - bx)
+        a_offsets, b_offsets = across * a_dx + down * a_dy, across * b_dx + down * b_dy
+        c_offsets = across * c_dx + down * c_dy
+        b_rise, c_rise = (bn - an) / abs(area), (cn - an) / abs(area)
+        label = labels[index] if len(labels) else index
+        for row in range(top, bottom + 1):
+            for column in range(left, right + 1):
+                a_share = a_offsets + (a_dx * (column - bx) + a_dy * (row - by))
+                b_share = b_offsets + (b_dx * (column - cx) + b_dy * (row - cy))
+                c_share = c_offsets + (c_dx * (column - ax) + c_dy * (row - ay))
+                near = b_share * b_rise + c_share * c_rise + an
+                lead = near - load(nearness, row, column * LANES)
+                won = at_least(least(least(a_share, b_share), least(c_share, lead)), 0.0)
+                store_where(nearness, row, column * LANES, near, won)
+                if len(winners):
+                    store_where(winners, row, column * LANES, label, won)
+                    touched[row, column] = True
