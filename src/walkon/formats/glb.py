@@ -93,7 +93,7 @@ def _add_joints(document: Document, actor: Actor) -> list[int]:
         {"name": f"{actor.id}_{name}", "translation": offset.tolist()}
         for name, offset in zip(skeleton.names, skeleton.offsets, strict=True)
     ]
-    items[0]["extras"] = {"person": actor.id}
+    items[0]["extras"] = {"person": actor.id, "height": round(float(actor.body.measures.height), 4)}
     nodes = [document.add("nodes", item) for item in items]
     for node, parent in zip(nodes[1:], skeleton.parents[1:], strict=True):
         items[parent].setdefault("children", []).append(node)

@@ -1,0 +1,43 @@
+"""Writes a take as a web page that plays it with no server and no network. The page's sources are in `web/`."""
+
+import base64
+import json
+import zlib
+from pathlib import Path
+
+from walkon.errors import InputError
+from walkon.formats.glb import glb_bytes
+from walkon.motion.take import Take
+
+_BUNDLE = Path(__file__).with_name("player.bundle.html")
+_SLOT = "@take@"
+
+
+def write_html(take: Take, path: Path) -> None:
+    path.write_bytes(player_html(take).encode())
+
+
+def player_html(take: Take) -> str:
+    """A whole HTML document. Inside another page, such as a notebook, it belongs in an iframe's `srcdoc`."""
+    require_bundle()
+    # A viewer keeps every face shape unpacked on the graphics card, so the idle ones stay behind.
+    glb = glb_bytes(take, idle_face_shapes=False)
+    content = {
+        "frames": take.frames,
+        "fps": take.fps,
+        "events": [dict(event) for event in take.events if event["event"] != "foot_strike"],
+        "glb": base64.b64encode(zlib.compress(glb)).decode(),
+    }
+    # With no "<" in it, nobody's text can end the script element that holds it.
+    text = json.dumps(content, separators=(",", ":"), allow_nan=False, default=float).replace("<", "\\u003c")
+    return _BUNDLE.read_text(encoding="utf-8").replace(_SLOT, text, 1)
+
+
+def require_bundle() -> None:
+    """Raise InputError if walkon was installed without its web player."""
+    if not _BUNDLE.is_file():
+        raise InputError(
+            ".html files need the web player, which could not be built when walkon was installed: it takes three.js "
+            "from the npm registry. Install walkon again where that can be reached (pip's options "
+            "--force-reinstall --no-cache-dir -v show the build), or write .glb or .mp4 instead."
+        )
