@@ -26,7 +26,7 @@ class Softness(NamedTuple):
 
 
 CAST = Softness(blur=0.012, blur_per_metre=0.085, fade_per_metre=0.35, reach=6.0)
-CONTACT = Softness(blur=0.045, blur_per_metre=0.6, fade_per_metre=0.6, reach=1.1)
+CONTACT = Softness(blur=0.06, blur_per_metre=0.55, fade_per_metre=0.3, reach=1.1)
 
 
 class Patch(NamedTuple):

@@ -12,13 +12,15 @@ from walkon.render.lanes import LANES, Lanes, least, load, most, store
 
 _Vectors: TypeAlias = tuple[Lanes, Lanes, Lanes]
 
-KEY_PENUMBRA, SKY_PENUMBRA = 0.036, 0.16  # metres
+KEY_PENUMBRA, SKY_PENUMBRA = 0.036, 0.14  # metres
+# A broad light shines round a blocker that is far off: at this many metres, a shadow is half as dark.
+KEY_REACH, SKY_REACH = 1.6, 0.25
 
 # Linear red, green and blue.
-_KEY = (0.98, 0.91, 0.81)
-_FILL = (0.22, 0.24, 0.28)
-_SKY = (0.33, 0.36, 0.41)
-_BOUNCE = (0.27, 0.25, 0.23)  # from the floor
+_KEY = (0.90, 0.84, 0.76)
+_FILL = (0.17, 0.185, 0.215)
+_SKY = (0.27, 0.295, 0.34)
+_BOUNCE = (0.21, 0.195, 0.18)  # from the floor
 _RIM = (0.50, 0.53, 0.58)
 _SKIN_WRAP = (0.42, 0.26, 0.20)  # Red light travels furthest under skin, so it reaches furthest round a cheek.
 _CLOTH_WRAP = 0.12
@@ -41,7 +43,7 @@ def lights_for(camera: Camera) -> Lights:
         x, y, z = direction(bearing + turn_deg, elevation_deg)
         return x, y, z
 
-    return Lights(key=toward(-38.0, 42.0), fill=toward(24.0, 24.0), rim=toward(140.0, 28.0))
+    return Lights(key=toward(-42.0, 40.0), fill=toward(24.0, 24.0), rim=toward(140.0, 28.0))
 
 
 def light(fragments: Fragments, lights: Lights, eye: Floats) -> None:
@@ -72,7 +74,7 @@ def _light(table: Floats, count: int, key: Vec, fill: Vec, rim: Vec, eye: Vec) -
         edge = 1.0 - least(most(dot(normal, to_eye), 0.0), 1.0)
         upward = 0.5 + 0.5 * normal[1]
         # Even a hollow that the sky cannot see gets some light, and the floor hides some from a shoe.
-        ambient = (0.45 + 0.55 * unblocked) * least(0.75 + most(position[1], 0.0) * 2.0 + 0.25 * upward, 1.0)
+        ambient = (0.35 + 0.65 * unblocked) * least(0.75 + most(position[1], 0.0) * 2.0 + 0.25 * upward, 1.0)
         filled = most(dot(normal, fill), 0.0) * unblocked
         rimmed = most(dot(normal, rim) + 0.15, 0.0) * edge * unblocked
         key_gloss = _highlight(normal, to_eye, key, roughness) * keyed * 1.4

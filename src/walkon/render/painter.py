@@ -11,7 +11,7 @@ from walkon.render import floor_shadows, shadows
 from walkon.render.camera import Camera, Size
 from walkon.render.figures import Figure, join
 from walkon.render.fragments import KEY_LIGHT, SKY_LIGHT, Fragments
-from walkon.render.lighting import KEY_PENUMBRA, SKY_PENUMBRA, Lights, light, lights_for
+from walkon.render.lighting import KEY_PENUMBRA, KEY_REACH, SKY_PENUMBRA, SKY_REACH, Lights, light, lights_for
 from walkon.render.raster import draw_perspective, picture_samples
 from walkon.render.studio import paint_studio
 
@@ -57,8 +57,8 @@ class Painter:
         fragments = self._fragments
         for top in range(0, self.size[1], _BAND):
             fragments.gather(self._samples, range(top, min(top + _BAND, self.size[1])), everything, eye, rays)
-            shadows.receive(key, fragments, KEY_LIGHT)
-            shadows.receive(sky, fragments, SKY_LIGHT)
+            shadows.receive(key, KEY_REACH, fragments, KEY_LIGHT)
+            shadows.receive(sky, SKY_REACH, fragments, SKY_LIGHT)
             light(fragments, lights, eye)
             fragments.lay_over(picture)
         return picture

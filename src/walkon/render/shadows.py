@@ -25,6 +25,7 @@ class ShadowMap:
     nearness: Floats  # (rows, columns) float32
     axes: Floats  # (3, 3): the directions of columns, rows and nearness
     matrix: Floats  # (3, 4): takes a position to column, row and nearness
+    texel: float  # metres
 
 
 def shadow_map(figure: Figure, toward_light: Floats, penumbra: float, origin: Floats) -> ShadowMap:
@@ -41,12 +42,13 @@ def shadow_map(figure: Figure, toward_light: Floats, penumbra: float, origin: Fl
     matrix = np.column_stack([axes / texel, -corner])
     samples = depth_samples(rows, columns // LANES + 1, IN_A_ROW)
     draw_parallel(samples, matrix / [[LANES], [1.0], [1.0]], figure.positions, figure.surface.triangles)
-    return ShadowMap(samples.nearness, axes, matrix)
+    return ShadowMap(samples.nearness, axes, matrix, texel)
 
 
-def receive(shadows: ShadowMap, fragments: Fragments, field: int) -> None:
-    """Set a field of each fragment to the share of the light that reaches it."""
-    _receive(shadows.nearness, shadows.axes, shadows.matrix, _STEPS, fragments.table, fragments.count, field)
+def receive(shadows: ShadowMap, reach: float, fragments: Fragments, field: int) -> None:
+    """Set a field of each fragment to the share of the light that gets there. Shadows halve `reach` metres away."""
+    fade = shadows.texel / reach
+    _receive(shadows.nearness, shadows.axes, shadows.matrix, fade, _STEPS, fragments.table, fragments.count, field)
 
 
 def extent(positions: Floats, axes: Floats) -> tuple[Floats, Floats]:
@@ -56,7 +58,9 @@ def extent(positions: Floats, axes: Floats) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _receive(nearness: Floats, axes: Floats, m: Floats, steps: Floats, table: Floats, count: int, field: int) -> None:
+def _receive(
+    nearness: Floats, axes: Floats, m: Floats, fade: float, steps: Floats, table: Floats, count: int, field: int
+) -> None:
     lanes = load(steps, 0, 0)
     half = LANES // 2
     for index in range(count):
@@ -76,8 +80,9 @@ def _receive(nearness: Floats, axes: Floats, m: Floats, steps: Floats, table: Fl
         plane = offsets * (across * steepness) + (level + 0.5 + (top - row) * down * steepness)
         blocked = lanes * 0.0
         for step in range(LANES):
-            above = least(most((load(nearness, top + step, left) - plane) * 0.5, 0.0), 1.0)
-            blocked = blocked + above * (half - abs(top + step - row))
+            above = most(load(nearness, top + step, left) - plane, 0.0)
+            far = above * fade
+            blocked = blocked + least(above * 0.5, 1.0) * (half - abs(top + step - row)) / (1.0 + far * far)
             plane = plane + down * steepness
         tent = least(half + offsets, half - offsets)
         table[field, index] = 1.0 - total(blocked * tent) / half**4

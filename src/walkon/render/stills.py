@@ -1,40 +1,56 @@
 """Single pictures."""
 
-import math
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
-from walkon.geometry import quat
-from walkon.motion.kinematics import world_pose
-from walkon.motion.skinning import pack_skin, pose_skin
-from walkon.motion.take import Take
-from walkon.render.camera import Camera, Size, direction
-from walkon.render.figures import Figure, surface_of
-from walkon.render.painter import Painter, origin_for
+from walkon.errors import InputError, suggest
+from walkon.motion.take import Prop, Take
+from walkon.render.camera import Camera, Size
+from walkon.render.cast import Cast, Shot
+from walkon.render.framing import Angle, elevation_for
+from walkon.render.outlines import Outlines, corners_of, hidden_by, outlines_of
+from walkon.render.painter import Painter
 
+# Degrees round a person from straight ahead, toward their left.
 VIEWS = {"front": 0.0, "three-quarter": -35.0, "side": -90.0, "right": -90.0, "left": 90.0, "back": 180.0}
 
 
 def still(
-    take: Take, frame: int = 0, *, size: Size = (1280, 720), view: str | float | Camera = "three-quarter"
+    take: Take,
+    frame: int = 0,
+    *,
+    size: Size = (1280, 720),
+    view: str | float | Camera = "three-quarter",
+    actor: str | None = None,
 ) -> Image.Image:
-    """One frame, from a named side of the first actor, from so many degrees to their left, or through a camera."""
-    poses = [world_pose(a.body.skeleton, a.clip.root[[frame]], a.clip.rotations[[frame]]) for a in take.actors]
-    if not isinstance(view, Camera):
-        x, _, z = quat.rotate(poses[0][1][0, 0], np.array([0.0, 0.0, 1.0]))
-        bearing = math.degrees(math.atan2(x, z)) + (VIEWS[view] if isinstance(view, str) else view)
-        points = np.concatenate([places[0] for places, _ in poses])
-        low, high = points.min(axis=0), points.max(axis=0) + [0.0, 0.12, 0.0]
-        middle = (low + high) / 2
-        span = max(high[1] - low[1] + 0.3, (math.hypot(*(high - low)[::2]) + 0.3) * size[1] / size[0])
-        view = Camera(tuple(middle + direction(bearing, 8.0) * span * 2.25), tuple(middle))
-    origin, figures = origin_for(view), []
-    for actor, (places, turns) in zip(take.actors, poses, strict=True):
-        skin = actor.body.skin()
-        posed = pose_skin(pack_skin(skin), places[0] - origin, turns[0], actor.clip.face[frame])
-        figures.append(Figure(*posed, surface_of([part.mesh for part in skin.parts])))
-    for prop in take.props:
-        positions = (prop.mesh.positions + (prop.at - origin)).astype(np.float32)
-        figures.append(Figure(positions, prop.mesh.normals, surface_of([prop.mesh])))
-    return Image.fromarray(Painter(size).paint(figures, view)[..., :3])
+    """One frame of a take; a negative one counts from the end.
+
+    `view` is a camera, or else a name in `VIEWS` or a number of degrees round a person. That person is `actor`, who
+    then fills the picture; by default it is the first, and everyone is framed. Things that would hide them are left
+    out, unless a camera is given.
+    """
+    if not -take.frames <= frame < take.frames:
+        raise InputError(f"There is no frame {frame}: the take has frames 0 to {take.frames - 1}.")
+    frame %= take.frames
+    painter = Painter(size)
+    shot = Shot(frame, view, size) if isinstance(view, Camera) else _framed(take, frame, size, view, actor)
+    return Image.fromarray(painter.paint(Cast(take, [shot]).figures(0), shot.camera)).convert("RGB")
+
+
+def in_the_way(props: Sequence[Prop], people: Outlines, camera: Camera) -> frozenset[Prop]:
+    return frozenset(prop for prop in props if hidden_by(corners_of(prop), people, np.array(camera.eye)).any())
+
+
+def _framed(take: Take, frame: int, size: Size, view: str | float, actor: str | None) -> Shot:
+    if isinstance(view, str) and view not in VIEWS:
+        raise InputError(f"There is no view '{view}'. {suggest(view, VIEWS)}")
+    actors = tuple(one for one in take.actors if actor in (None, one.id))
+    if not actors:
+        raise InputError(f"There is no person '{actor}'. {suggest(str(actor), (one.id for one in take.actors))}")
+    people = outlines_of(actors, np.array([frame]))
+    bearing = people.facing_deg[0, 0] + (VIEWS[view] if isinstance(view, str) else view)
+    angle = Angle(bearing, elevation_for(people), size[0] / size[1])
+    camera = angle.camera(*angle.fit(people.centres, people.radii))
+    return Shot(frame, camera, size, frozenset(in_the_way(take.props, people, camera)))

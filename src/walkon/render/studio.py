@@ -8,15 +8,15 @@ from walkon.arrays import Bytes, Floats, Ints
 from walkon.kernels import kernel
 
 # The setting is painted, not lit, so these are sRGB from 0 to 255.
-_FLOOR = (236.0, 233.0, 228.0)
-_HORIZON = (222.0, 226.0, 231.0)
-_ZENITH = (196.0, 206.0, 219.0)
+_FLOOR = (229.0, 226.0, 221.0)
+_HORIZON = (212.0, 217.0, 224.0)
+_ZENITH = (178.0, 191.0, 208.0)
 # How much of each channel a full shadow takes. The key is warm, so its shadow is cool.
 _CAST_SHADE = (0.30, 0.28, 0.235)
-_CONTACT_SHADE = 0.62
+_CONTACT_SHADE = 0.7
 
-_LINE_WIDTH = 0.012  # metres
-_LINE_SHADE = 0.17
+_LINE_WIDTH = 0.010  # metres
+_LINE_SHADE = 0.15
 
 
 def paint_studio(picture: Bytes, key: Floats, sky: Floats, eye: Floats, rays: Floats, radius: float) -> None:
@@ -47,6 +47,7 @@ def _paint(picture: Ints, key: Floats, sky: Floats, eye: Floats, rays: Floats, r
         far_red = single(_HORIZON[0] + up * (_ZENITH[0] - _HORIZON[0]))
         far_green = single(_HORIZON[1] + up * (_ZENITH[1] - _HORIZON[1]))
         far_blue = single(_HORIZON[2] + up * (_ZENITH[2] - _HORIZON[2]))
+        row_dither = single(row * 0.5698403 % 1.0)
         depth, clear = 1.0, single(0.0)
         if rise < -1e-6 and eye[1] > 0.0:
             depth = -eye[1] / rise
@@ -70,7 +71,10 @@ def _paint(picture: Ints, key: Floats, sky: Floats, eye: Floats, rays: Floats, r
             green = single(_FLOOR[1]) * bright * (one - single(_CAST_SHADE[1]) * shade)
             green = far_green + clear * (green - far_green)
             blue = far_blue + clear * (single(_FLOOR[2]) * bright * (one - single(_CAST_SHADE[2]) * shade) - far_blue)
+            # Rounding up or down by an even scatter keeps such gentle gradients free of bands.
+            dither = single(np.int32(column)) * single(0.7548777) + row_dither
+            dither = (dither - np.floor(dither)) * single(0.99)
             picture[row, column] = (
-                np.int32(np.rint(red)) | np.int32(np.rint(green)) << 8 | np.int32(np.rint(blue)) << 16 | 0xFF000000
+                np.int32(red + dither) | np.int32(green + dither) << 8 | np.int32(blue + dither) << 16 | 0xFF000000
             )
             key[row, column] = sky[row, column] = one

@@ -1,0 +1,97 @@
+"""Who and what is in each picture of a take, and in how much detail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from walkon.arrays import Bools, Floats
+from walkon.body.model import Body
+from walkon.motion.kinematics import world_pose
+from walkon.motion.skinning import PackedSkin, pack_skin, pose_skin
+from walkon.motion.take import Actor, Prop, Take
+from walkon.progress import tracked
+from walkon.render.camera import Camera, Size
+from walkon.render.figures import Figure, Surface, surface_of
+from walkon.render.painter import origin_for
+from walkon.render.simplify import simplified
+
+_CELL_PIXELS = 2.0  # the detail that a lighter skin may lose
+_FINEST_CELL = 0.02  # metres: a finer grid saves too little
+_COARSEST_CELL = 0.12
+_SHADOW_REACH = 1.7  # heights: someone just out of the picture can cast a shadow into it
+_MANY_BODIES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    """One picture to draw."""
+
+    frame: int
+    camera: Camera
+    size: Size
+    left_out: frozenset[Actor | Prop] = frozenset()
+
+
+class Cast:
+    """Makes only the skins that some shot sees, each as fine as its closest shot needs. Threads may share it."""
+
+    def __init__(self, take: Take, shots: Sequence[Shot]) -> None:
+        self._shots = shots
+        lenses, frames = _Lenses(shots), np.array([shot.frame for shot in shots])
+        self._actors: list[tuple[Actor, Bools]] = []
+        cells: dict[Body, float] = {}
+        for actor in take.actors:
+            seen, pixel = lenses.see(actor.clip.root[frames], _SHADOW_REACH * actor.body.measures.height)
+            if seen.any():
+                self._actors.append((actor, seen))
+                cells[actor.body] = min(cells.get(actor.body, _COARSEST_CELL), _CELL_PIXELS * pixel[seen].min())
+        bodies = tracked(cells, "Dressing people", len(cells)) if len(cells) >= _MANY_BODIES else cells
+        self._skins = {body: _dress(body, cells[body]) for body in bodies}
+        self._props = [
+            (prop, lenses.see(np.array(prop.at), _prop_reach(prop))[0], surface_of([prop.mesh]))
+            for prop in take.props
+            if len(prop.mesh.triangles)
+        ]
+
+    def figures(self, index: int) -> list[Figure]:
+        """Everything in one of the shots, posed, and measured from the origin for its camera."""
+        shot = self._shots[index]
+        origin, moment = origin_for(shot.camera), slice(shot.frame, shot.frame + 1)
+        figures = []
+        for actor, seen in self._actors:
+            if seen[index] and actor not in shot.left_out:
+                (skin, surface), clip = self._skins[actor.body], actor.clip
+                places, turns = world_pose(actor.body.skeleton, clip.root[moment] - origin, clip.rotations[moment])
+                figures.append(Figure(*pose_skin(skin, places[0], turns[0], clip.face[shot.frame]), surface))
+        for prop, seen, surface in self._props:
+            if seen[index] and prop not in shot.left_out:
+                positions = (prop.mesh.positions + (prop.at - origin)).astype(np.float32)
+                figures.append(Figure(positions, np.asarray(prop.mesh.normals, np.float32), surface))
+        return figures
+
+
+class _Lenses:
+    """The cameras of many shots, as arrays."""
+
+    def __init__(self, shots: Sequence[Shot]) -> None:
+        self._eyes = np.array([shot.camera.eye for shot in shots])
+        self._axes = np.array([shot.camera.axes() for shot in shots])
+        self._focals = np.array([shot.camera.focal_length(shot.size) for shot in shots])
+        self._slopes = np.array([shot.size for shot in shots]) / (2.0 * self._focals[:, None])
+
+    def see(self, centres: Floats, radius: float) -> tuple[Bools, Floats]:
+        """Whether each shot may see a ball, and the metres that a pixel spans at its centre, (shots, 3) or (3,)."""
+        local = np.einsum("sij,sj->si", self._axes, centres - self._eyes)
+        outside = (np.abs(local[:, :2]) - self._slopes * local[:, 2:]) / np.hypot(1.0, self._slopes)
+        return (outside.max(axis=1) < radius) & (local[:, 2] > -radius), local[:, 2] / self._focals
+
+
+def _dress(body: Body, cell: float) -> tuple[PackedSkin, Surface]:
+    skin = body.skin() if cell < _FINEST_CELL else simplified(body.skin(), cell)
+    return pack_skin(skin), surface_of([part.mesh for part in skin.parts])
+
+
+def _prop_reach(prop: Prop) -> float:
+    radius = float(np.linalg.norm(prop.mesh.positions, axis=1).max())
+    return radius + _SHADOW_REACH * max(prop.at[1] + radius, 0.0)

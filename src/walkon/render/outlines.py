@@ -1,0 +1,77 @@
+"""People as a few balls and things as boxes: all that a camera needs to know of them."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from walkon.arrays import Bools, Floats, Ints
+from walkon.body import hanim
+from walkon.geometry import quat
+from walkon.motion.kinematics import world_pose
+from walkon.motion.take import Actor, Prop
+
+# Each ball is a joint and a radius in heights. A hand is about 0.11 heights long, and a skull's top 0.09 above its base.
+_BALLS = (
+    (hanim.SKULL, 0.11),
+    (hanim.ROOT, 0.13),
+    *((joint, 0.115) for joint in hanim.WRIST),
+    *((joint, 0.05) for joint in hanim.ELBOW),
+    *((joint, 0.06) for joint in (*hanim.ANKLE, *hanim.TOE)),
+)
+HEAD, HIPS = 0, 1
+HANDS, UPPER_BODY = slice(2, 4), slice(0, 6)
+_FRAMES_AT_ONCE = 512
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Outlines:
+    """Some people at some moments."""
+
+    centres: Floats  # (moments, people, balls, 3)
+    radii: Floats  # (people, balls)
+    facing_deg: Floats  # (moments, people)
+    heights: Floats  # (people,)
+
+    @property
+    def ground(self) -> Floats:
+        """The point on the floor below each person, (moments, people, 3)."""
+        return self.centres[:, :, HIPS] * [1.0, 0.0, 1.0]
+
+    def at(self, moments: Ints | slice) -> "Outlines":
+        return replace(self, centres=self.centres[moments], facing_deg=self.facing_deg[moments])
+
+    def of(self, people: Ints | slice) -> "Outlines":
+        return Outlines(self.centres[:, people], self.radii[people], self.facing_deg[:, people], self.heights[people])
+
+
+def outlines_of(actors: tuple[Actor, ...], frames: Ints) -> Outlines:
+    joints, radii = zip(*_BALLS, strict=True)
+    centres = np.empty((len(frames), len(actors), len(joints), 3))
+    for person, actor in enumerate(actors):
+        for first in range(0, len(frames), _FRAMES_AT_ONCE):
+            some = frames[first : first + _FRAMES_AT_ONCE]
+            places, _ = world_pose(actor.body.skeleton, actor.clip.root[some], actor.clip.rotations[some])
+            centres[first : first + len(some), person] = places[:, joints]
+    turns = np.stack([actor.clip.rotations[frames, hanim.ROOT] for actor in actors], axis=1)
+    ahead = quat.rotate(turns, np.array([0.0, 0.0, 1.0]))
+    heights = np.array([actor.body.measures.height for actor in actors])
+    return Outlines(centres, np.outer(heights, radii), np.degrees(np.arctan2(ahead[..., 0], ahead[..., 2])), heights)
+
+
+def corners_of(prop: Prop) -> Floats:
+    """The corners (8, 3) of the box round a thing, the least first and the greatest last."""
+    points = prop.mesh.positions if len(prop.mesh.positions) else np.zeros((1, 3))
+    return np.array(list(itertools.product(*zip(points.min(axis=0), points.max(axis=0), strict=True)))) + prop.at
+
+
+def hidden_by(corners: Floats, people: Outlines, eyes: Floats) -> Bools:
+    """Whether a box comes between each person (moments, people) and an eye, (moments, 3) or (3,)."""
+    head, hips = people.centres[:, :, HEAD], people.centres[:, :, HIPS]
+    points = np.stack([head, (head + hips) / 2.0, hips, (hips + people.ground) / 2.0, people.ground + 0.05])
+    low, high = corners[0] - 0.15, corners[-1] + 0.15  # The points lie on the body's axis, and it is this wide.
+    sight = eyes[..., None, :] - points
+    sight[sight == 0.0] = 1e-12
+    crossings = np.stack([(low - points) / sight, (high - points) / sight])
+    enters, leaves = crossings.min(axis=0).max(axis=-1), crossings.max(axis=0).min(axis=-1)
+    return np.asarray(((enters > 0.0) & (enters < np.minimum(leaves, 1.0))).any(axis=0))
