@@ -1,0 +1,1 @@
+"""The parts of the scheduler. `walkon.behavior.schedule` is the way in."""

@@ -1,0 +1,176 @@
+"""A block as a network: a numbered node for each sync point, and a link for each thing written about time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+from walkon.behavior.scheduling.timing import Timing
+from walkon.behavior.script import (
+    BEHAVIOR_TYPE_NOT_SUPPORTED,
+    IMPOSSIBLE_TO_SCHEDULE,
+    Behavior,
+    Block,
+    Constraint,
+    Problem,
+    SyncRef,
+)
+from walkon.errors import suggest
+
+BLOCK_START, BLOCK_END = 0, 1
+
+Elsewhere: TypeAlias = Callable[[SyncRef], float | None]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Link:
+    """`later` is `gap` seconds after `earlier`: exactly, or at least."""
+
+    earlier: int
+    later: int
+    gap: float
+    exact: bool
+    behaviors: tuple[str, ...]  # those whose points it joins
+    written: Behavior | Constraint
+    point: str | None = None  # the attribute, if a behaviour holds it
+
+    @property
+    def owner(self) -> str | None:
+        return self.written.id if isinstance(self.written, Behavior) else None
+
+    def __str__(self) -> str:
+        if isinstance(self.written, Behavior):
+            return f"{self.written.id}:{self.point} = {self.written.syncs[self.point or '']}"
+        return describe(self.written)
+
+
+def describe(constraint: Constraint) -> str:
+    """A constraint in a few words, for a message."""
+    points = ", ".join(map(str, constraint.points[:6])) + (", ..." if len(constraint.points) > 6 else "")
+    return f"{points} {constraint.kind} {constraint.reference}" if constraint.reference else f"synchronize {points}"
+
+
+class _Moment(NamedTuple):
+    node: int
+    offset: float
+    behaviors: tuple[str, ...] = ()
+
+
+class Network:
+    """Numbered and sorted by id, so that nothing built on it depends on the order of elements."""
+
+    def __init__(self, block: Block, timings: Mapping[str, Timing], elsewhere: Elsewhere | None) -> None:
+        self._elsewhere = elsewhere
+        self._written = {behavior.id: behavior for behavior in block.behaviors}
+        self.behaviors = {name: self._written[name] for name in sorted(self._written) if name in timings}
+        self.timings = timings
+        self.nodes: dict[str, range] = {}
+        self.size = 2
+        for name in self.behaviors:
+            self.nodes[name] = range(self.size, self.size + len(timings[name].points))
+            self.size = self.nodes[name].stop
+        self.links: list[Link] = []
+        self.problems: list[Problem] = []
+        self.leaders: defaultdict[str, list[str]] = defaultdict(list)  # linked behaviours that naturally start first
+        self.required = {behavior.id for behavior in block.behaviors if behavior.required}
+        self.failed = block.broken or not self.required <= self.behaviors.keys()
+        for behavior in self.behaviors.values():
+            self._link_syncs(behavior)
+        ordered = (replace(each, points=tuple(sorted(each.points, key=str))) for each in block.constraints)
+        for constraint in sorted(ordered, key=lambda each: (not each.required, describe(each), str(each.points))):
+            self._link_constraint(constraint)
+
+    def _link_syncs(self, behavior: Behavior) -> None:
+        ignored: list[Problem] = []
+        for point, reference in sorted(behavior.syncs.items()):
+            own, other = self._resolve(SyncRef(behavior.id, point)), self._resolve(reference)
+            if isinstance(own, _Moment) and isinstance(other, _Moment):
+                self._link(other, own, behavior, point)
+                self._note_leader(other, own)
+            else:
+                why = own if isinstance(own, Problem) else other
+                assert isinstance(why, Problem)
+                ignored.append(replace(why, message=f'{point}="{reference}" is ignored: {why.message}'))
+        if ignored:
+            self._report(ignored, behavior.id, behavior.line)
+
+    def _link_constraint(self, constraint: Constraint) -> None:
+        ignored: list[Problem] = []
+
+        def resolve(reference: SyncRef) -> _Moment | None:
+            moment = self._resolve(reference)
+            if isinstance(moment, Problem):
+                message = f"{reference} in <{constraint.kind}> is ignored: {moment.message}"
+                ignored.append(replace(moment, message=message))
+                return None
+            if constraint.required:
+                self.required.update(moment.behaviors)
+            return moment
+
+        points = [moment for point in constraint.points if (moment := resolve(point))]
+        if constraint.reference is None:
+            # The points meet at a node of their own, so the others stay together when one is left out.
+            meeting = _Moment(self.size, 0.0)
+            self.size += 1
+            for point in points:
+                self._link(meeting, point, constraint)
+            for one, other in pairwise(points):
+                self._note_leader(one, other)
+        elif reference := resolve(constraint.reference):
+            for point in points:
+                earlier, later = (point, reference) if constraint.kind == "before" else (reference, point)
+                self._link(earlier, later, constraint)
+                self._note_leader(earlier, later)
+        if ignored:
+            self._report(ignored, None, constraint.line)
+            self.failed |= constraint.required
+
+    def _report(self, ignored: list[Problem], behavior: str | None, line: int | None) -> None:
+        mistaken = any(problem.type == IMPOSSIBLE_TO_SCHEDULE for problem in ignored)
+        kind = IMPOSSIBLE_TO_SCHEDULE if mistaken else BEHAVIOR_TYPE_NOT_SUPPORTED
+        self.problems.append(Problem(kind, " ".join(problem.message for problem in ignored[:8]), behavior, line))
+
+    def _link(self, earlier: _Moment, later: _Moment, written: Behavior | Constraint, point: str | None = None) -> None:
+        exact = isinstance(written, Behavior) or written.reference is None
+        behaviors = tuple(dict.fromkeys(earlier.behaviors + later.behaviors))
+        gap = earlier.offset - later.offset
+        self.links.append(Link(earlier.node, later.node, gap, exact, behaviors, written, point))
+
+    def _note_leader(self, one: _Moment, other: _Moment) -> None:
+        if one.behaviors and other.behaviors:
+            leader, follower = (one, other) if self._lead_in(one) >= self._lead_in(other) else (other, one)
+            self.leaders[follower.behaviors[0]].append(leader.behaviors[0])
+
+    def _lead_in(self, moment: _Moment) -> float:
+        name = moment.behaviors[0]
+        phases = self.timings[name].phases[: moment.node - self.nodes[name].start]
+        return moment.offset + sum(phase.natural for phase in phases)
+
+    def _resolve(self, reference: SyncRef) -> _Moment | Problem:
+        name, point = reference.behavior, reference.point
+        if reference.block is not None:
+            return self._in_other_block(reference) or _mistake("no block has given that point a time.")
+        if name is None:
+            if point not in ("start", "end"):
+                return _mistake("a block has only the points start and end.")
+            return _Moment(BLOCK_START if point == "start" else BLOCK_END, reference.offset)
+        if name not in self._written:
+            # With two parts, bml1:end cannot be told from a behaviour's point until that behaviour is missed.
+            other = point in ("start", "end") and self._in_other_block(replace(reference, behavior=None, block=name))
+            hint = suggest(name, sorted(self._written)) if not other and len(self._written) <= 100 else ""
+            return other or _mistake(f"the block has no behaviour '{name}'. {hint}".strip())
+        if name not in self.behaviors:
+            return Problem(BEHAVIOR_TYPE_NOT_SUPPORTED, f"'{name}' is not performed.")
+        points = self.timings[name].points
+        if point not in points:
+            return _mistake(f"'{name}' has no sync point '{point}'. {suggest(point, points)}")
+        return _Moment(self.nodes[name][points.index(point)], reference.offset, (name,))
+
+    def _in_other_block(self, reference: SyncRef) -> _Moment | None:
+        time = self._elsewhere(replace(reference, offset=0.0)) if self._elsewhere else None
+        return None if time is None else _Moment(BLOCK_START, time + reference.offset)
+
+
+def _mistake(message: str) -> Problem:
+    return Problem(IMPOSSIBLE_TO_SCHEDULE, message)
