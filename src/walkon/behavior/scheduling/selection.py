@@ -65,8 +65,8 @@ class Selection:
                 self._admit_under_way(name)
         # Whatever is admitted so far stays, so a link that cannot hold among these gives way itself.
         ready = [link for link in network.links if self._joins_kept(link) and not self._is_past(link)]
-        self._try_each(link for link in ready if link.written.required)
-        optional = [link for link in ready if not link.written.required]
+        self._try_each(link for link in ready if self._is_required(link))
+        optional = [link for link in ready if not self._is_required(link)]
         for name in order:
             if name in network.required and name not in self.spans:
                 optional += self._admit(name, only_required=True)
@@ -117,6 +117,9 @@ class Selection:
     def _joins_kept(self, link: Link, newcomer: str | None = None) -> bool:
         return all(name == newcomer or name in self.spans for name in link.behaviors)
 
+    def _is_required(self, link: Link) -> bool:
+        return link.written.required or link.owner in self._network.required
+
     def _is_past(self, link: Link) -> bool:
         """Whether both ends are facts, which leaves nothing to decide."""
         return bool(link.behaviors) and all(n == BLOCK_START or n in self._pins for n in (link.earlier, link.later))
@@ -128,7 +131,7 @@ class Selection:
         postponed: list[Link] = []
         for link in self._links_of[name]:
             if self._joins_kept(link, name):
-                (postponed if only_required and not link.written.required else links).append(link)
+                (postponed if only_required and not self._is_required(link) else links).append(link)
         rules: list[Rule[Why]] = [(span.earlier, span.later, span.least, name) for span in spans]
         rules += [(span.later, span.earlier, -span.most, name) for span in spans if span.most < math.inf]
         rules += self._inside_block(name)

@@ -17,7 +17,7 @@ _STOP_STIFFNESS = 1e6
 _TETHER = 1e-8  # keeps the matrix regular where points can drift together
 _TOLERANCE = 2e-11
 _FULL_STEPS = 12  # Full steps find many stops at once but may cycle; later ones search along the line.
-_MOST_STEPS = 2000
+_MOST_STEPS = 500
 _MOST_DENSE = 150
 
 
@@ -48,16 +48,18 @@ def relax(
     lengths = places[later] - places[earlier]
     setback = np.zeros(len(lengths))
     pressed = beyond(lengths)
+    # Stops that only touch count as pressed at first, or a push would pass along a chain at one stop a step.
+    held = (pressed != 0) | ((stiffness == 0) & (lengths <= least + 1e-9))
     for count in range(_MOST_STEPS):
         tension = stiffness * (lengths - natural) + _STOP_STIFFNESS * pressed
         force = np.subtract(np.bincount(earlier, tension, size), np.bincount(later, tension, size), dtype=float)
-        weight = stiffness + _STOP_STIFFNESS * (pressed != 0)
+        weight = stiffness + _STOP_STIFFNESS * held
         step = _solve(rows, columns, np.concatenate((weight, weight, -weight, -weight, tether)), force)
-        tolerance = _TOLERANCE + 1e-15 * places.max()
+        rounding = 4e-15 * (1 + places.max())
         change = step[later] - step[earlier]
         after = beyond(lengths + setback + change)
         # If the same stops are pressed as were assumed, the step has reached the minimum.
-        settled = (np.sign(after) == np.sign(pressed)).all() or np.abs(change).max() <= tolerance
+        settled = np.abs(after - held * (pressed + change)).max() <= rounding or np.abs(change).max() <= _TOLERANCE
         if not settled and count >= _FULL_STEPS:
             slope, curvature = float(stiffness * change @ (lengths - natural)), float(stiffness * change @ change)
             step *= _best_fraction(slope, curvature, lengths + setback, change, least, most)
@@ -65,10 +67,11 @@ def relax(
         lengths = places[later] - places[earlier]
         pressed = beyond(lengths + setback)
         if settled:
-            if np.abs(pressed - setback).max() <= tolerance and np.abs(tether * step).max() <= 1e-12:
+            if np.abs(pressed - setback).max() <= _TOLERANCE + rounding and np.abs(tether * step).max() <= 1e-12:
                 break
             setback = pressed
             pressed = beyond(lengths + setback)
+        held = pressed != 0
     return places
 
 

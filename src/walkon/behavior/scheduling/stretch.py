@@ -10,11 +10,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from walkon.behavior.scheduling.earliest import Earliest
 from walkon.behavior.scheduling.springs import relax
 
 Gap: TypeAlias = tuple[int, int, float]  # earlier node, later node, seconds
 
-_TOLERANCE = 1e-11
+_TOLERANCE = 2e-10
 _LEAST_GIVE, _MOST_GIVE = 0.01, 1000.0  # A wider ratio costs the linear solver its precision.
 
 
@@ -76,12 +77,13 @@ def _join(size: int, gaps: Sequence[Gap]) -> tuple[list[int], list[float], int]:
 
 
 def _lifted(times: list[float], cluster: list[int], clusters: int, limits: Sequence[Span]) -> list[float]:
-    """Delay each cluster that is not tied to node 0 until it is clear of its floors."""
-    delay = [0.0] * clusters
+    """Delay whole clusters to meet as many of the limits as delay alone can meet."""
+    delays: Earliest[None] = Earliest([0.0] * clusters)
     for limit in limits:
-        if limit.earlier == 0 and (moved := cluster[limit.later]):
-            delay[moved] = max(delay[moved], limit.least - times[limit.later])
-    return [time + delay[each] for time, each in zip(times, cluster, strict=True)]
+        missing = limit.least - times[limit.later] + times[limit.earlier]
+        if cluster[limit.later] not in (0, cluster[limit.earlier]):
+            delays.add([(cluster[limit.earlier], cluster[limit.later], missing, None)])
+    return [time + delays.times[each] for time, each in zip(times, cluster, strict=True)]
 
 
 def _relaxed(times: list[float], cluster: list[int], springs: list[Span], limits: list[Span]) -> list[float]:
