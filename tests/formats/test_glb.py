@@ -6,11 +6,13 @@ from pygltflib import GLTF2
 from scipy.spatial.transform import Rotation
 
 from formats.outside_tools import validator_complaints
-from formats.puppet import boxes, make_take, world_matrices
+from formats.puppet import boxes, make_clip, make_take, world_matrices
 from walkon.body.face import FACE_SHAPES
 from walkon.body.hanim import JOINTS
+from walkon.body.human.build import build_human
+from walkon.body.human.traits import Traits
 from walkon.formats.glb import glb_bytes
-from walkon.motion.take import Prop
+from walkon.motion.take import Actor, Prop, Take
 
 TYPES = {5121: "u1", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -150,4 +152,11 @@ def with_large_thing():
 )
 def test_the_validator_has_no_error_or_warning(build, tmp_path):
     (tmp_path / "take.glb").write_bytes(glb_bytes(build()))
+    assert validator_complaints(tmp_path / "take.glb") == []
+
+
+def test_the_validator_has_no_error_or_warning_for_the_default_human(tmp_path):
+    people = {"girl": Traits(age=8), "man": Traits(sex="male", age=80)}
+    actors = tuple(Actor(name, build_human(traits), make_clip(5)) for name, traits in people.items())
+    (tmp_path / "take.glb").write_bytes(glb_bytes(Take(actors)))
     assert validator_complaints(tmp_path / "take.glb") == []

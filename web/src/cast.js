@@ -66,11 +66,12 @@ class Person {
     return sum.divideScalar(STEADYING.length).setY(0);
   }
 
-  /** A box that holds the person at a time, with room to swing the arms. */
+  /** A box that holds the person at a time, with room for the arms and a name. */
   boxAt(time) {
     const place = this.placeAt(time);
     const reach = 0.25 * this.height;
-    return new Box3(new Vector3(-reach, 0, -reach), new Vector3(reach, this.height, reach)).translate(place);
+    const top = 1.08 * this.height;
+    return new Box3(new Vector3(-reach, 0, -reach), new Vector3(reach, top, reach)).translate(place);
   }
 }
 

@@ -1,7 +1,6 @@
 import { actionBoxes, apparentHeight, openingAzimuth, shotOf } from "./framing.js";
 
 const SMALLEST_FIGURE = 0.3; // of the picture's height
-const FOLLOWING_ROOM = 0.08; // of a person's height
 
 /** Points the camera at the whole scene or at one person. */
 export class Director {
@@ -32,7 +31,7 @@ export class Director {
     const { time } = this.#playback;
     this.followed = person;
     this.#place = person?.placeAt(time);
-    const boxes = person ? [person.boxAt(time).expandByScalar(FOLLOWING_ROOM * person.height)] : this.#action;
+    const boxes = person ? [person.boxAt(time)] : this.#action;
     this.#camera.cutTo(shotOf(boxes, azimuth, this.#camera.lens));
   }
 

@@ -1,5 +1,6 @@
-import { DirectionalLight, HemisphereLight, NeutralToneMapping, Scene, Vector3, WebGLRenderer } from "three";
+import { DirectionalLight, NeutralToneMapping, Scene, Vector3, WebGLRenderer } from "three";
 import { SKY, makeFloor } from "./floor.js";
+import { makeSkyLight } from "./sky.js";
 
 const UP = new Vector3(0, 1, 0);
 const SHADOW_TEXELS = 2048;
@@ -8,8 +9,8 @@ const PENUMBRA = 0.012; // metres
 /** The renderer, the floor and the light: all that is drawn besides the cast. */
 export class Stage {
   #floor = makeFloor();
-  #sun = new DirectionalLight("#fff4e6", 2.3);
-  #fill = new DirectionalLight("#eef3ff", 0.7);
+  #sun = new DirectionalLight("#fff4e6", 2.0);
+  #fill = new DirectionalLight("#eef3ff", 0.4);
   #rim = new DirectionalLight("#ffffff", 1.0);
   #toSun = new Vector3();
 
@@ -22,8 +23,9 @@ export class Stage {
     this.#sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
     this.scene = new Scene();
     this.scene.background = SKY;
-    const sky = new HemisphereLight("#f4f7ff", "#b8ada0", 1.25);
-    this.scene.add(this.#floor, sky, this.#sun, this.#sun.target, this.#fill, this.#rim);
+    this.scene.environment = makeSkyLight();
+    this.scene.environmentIntensity = 0.7;
+    this.scene.add(this.#floor, this.#sun, this.#sun.target, this.#fill, this.#rim);
     this.lightFor(0);
   }
 
