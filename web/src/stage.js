@@ -1,10 +1,16 @@
-import { DirectionalLight, NeutralToneMapping, Scene, Vector3, WebGLRenderer } from "three";
+import { CustomToneMapping, DirectionalLight, HemisphereLight, Scene, ShaderChunk, Vector3, WebGLRenderer } from "three";
 import { SKY, makeFloor } from "./floor.js";
-import { makeSkyLight } from "./sky.js";
 
 const UP = new Vector3(0, 1, 0);
 const SHADOW_TEXELS = 2048;
 const PENUMBRA = 0.012; // metres
+
+// Khronos's neutral curve takes off the 4 % that surfaces reflect of their surroundings. An environment map would
+// cost seconds where there is no graphics card, so that is added here; without it, dark skin and cloth turn lurid.
+ShaderChunk.tonemapping_pars_fragment = ShaderChunk.tonemapping_pars_fragment.replace(
+  /vec3 CustomToneMapping[^}]*}/,
+  "vec3 CustomToneMapping(vec3 color) { return NeutralToneMapping(color + 0.04); }",
+);
 
 /** The renderer, the floor and the light: all that is drawn besides the cast. */
 export class Stage {
@@ -17,15 +23,14 @@ export class Stage {
   /** Throws where there is no WebGL 2. */
   constructor(canvas) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
-    this.renderer.toneMapping = NeutralToneMapping;
+    this.renderer.toneMapping = CustomToneMapping;
     this.renderer.shadowMap.enabled = true;
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
     this.scene = new Scene();
     this.scene.background = SKY;
-    this.scene.environment = makeSkyLight();
-    this.scene.environmentIntensity = 0.7;
-    this.scene.add(this.#floor, this.#sun, this.#sun.target, this.#fill, this.#rim);
+    const sky = new HemisphereLight("#f4f7ff", "#b3aca6", 1.8);
+    this.scene.add(this.#floor, sky, this.#sun, this.#sun.target, this.#fill, this.#rim);
     this.lightFor(0);
   }
 
