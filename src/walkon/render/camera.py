@@ -41,7 +41,8 @@ class Camera:
     def matrix(self, size: Size) -> Floats:
         """(3, 3): takes an offset from the eye to (column x depth, row x depth, depth)."""
         focal = self.focal_length(size)
-        return np.array([[focal, 0.0, size[0] / 2.0], [0.0, focal, size[1] / 2.0], [0.0, 0.0, 1.0]]) @ self.axes()
+        lens = np.array([[focal, 0.0, size[0] / 2.0], [0.0, focal, size[1] / 2.0], [0.0, 0.0, 1.0]])
+        return np.asarray(lens @ self.axes())
 
     def project(self, points: Floats, size: Size) -> Floats:
         """The column, row and depth (..., 3) of world points (..., 3)."""

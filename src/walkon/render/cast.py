@@ -16,9 +16,10 @@ from walkon.render.figures import Figure, Surface, surface_of
 from walkon.render.painter import origin_for
 from walkon.render.simplify import simplified
 
-_CELL_PIXELS = 2.0  # the detail that a lighter skin may lose
+_CELL_PIXELS = 1.5  # the detail that a lighter skin may lose
 _FINEST_CELL = 0.02  # metres: a finer grid saves too little
 _COARSEST_CELL = 0.12
+_SHADOW_CELL = 0.025
 _SHADOW_REACH = 1.7  # heights: someone just out of the picture can cast a shadow into it
 _MANY_BODIES = 8
 
@@ -67,7 +68,7 @@ class Cast:
         for prop, seen, surface in self._props:
             if seen[index] and prop not in shot.left_out:
                 positions = (prop.mesh.positions + (prop.at - origin)).astype(np.float32)
-                figures.append(Figure(positions, np.asarray(prop.mesh.normals, np.float32), surface))
+                figures.append(Figure(positions, np.ascontiguousarray(prop.mesh.normals, np.float32), surface))
         return figures
 
 
@@ -89,7 +90,7 @@ class _Lenses:
 
 def _dress(body: Body, cell: float) -> tuple[PackedSkin, Surface]:
     skin = body.skin() if cell < _FINEST_CELL else simplified(body.skin(), cell)
-    return pack_skin(skin), surface_of([part.mesh for part in skin.parts])
+    return pack_skin(skin), surface_of([part.mesh for part in skin.parts], max(cell, _SHADOW_CELL))
 
 
 def _prop_reach(prop: Prop) -> float:

@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.interpolate import CubicSpline
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from numpy.lib.stride_tricks import sliding_window_view
 
 from walkon.arrays import Floats
 from walkon.motion.take import Take
@@ -18,8 +17,8 @@ GOOD_SHARE = 0.5  # enough for a still camera
 LEAST_SHARE = 0.1  # below this, some people are left out of the picture
 
 _CROWD = 12  # people
-_GLIDE_SECONDS = 0.9  # the deviation of a Gaussian, which leaves nothing of even a slow stride's sway
-_ZOOM_SECONDS = 1.2
+_GLIDE_SECONDS = 0.9  # the deviation of the blur, which leaves nothing of even a slow stride's sway
+_ZOOM_SECONDS = 0.9
 _WORTH_MOVING = 1.25  # how much larger people must become for the camera to follow or zoom
 _MOST_POSES = 60_000
 
@@ -36,20 +35,18 @@ def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, tu
     bearing = best_bearing(people, _speeds(people.ground, step), things, elevation, aspect)
     angle = Angle(bearing + turn_deg, elevation, aspect)
 
-    even = np.linspace(0, take.frames - 1, len(frames))
-    track = _smooth(np.stack([np.interp(even, frames, axis) for axis in middle.T], axis=1), _GLIDE_SECONDS / step)
+    every = np.arange(take.frames)
+    track = np.stack([_glide(np.interp(every, frames, axis), _GLIDE_SECONDS * take.fps) for axis in middle.T], axis=1)
     track[:, 1] = (people.centres[:, :, HEAD, 1] + people.radii[:, HEAD]).max() * 0.48
-    needed = angle.distances(people.centres - track[:, None, None], people.radii).max(axis=(1, 2))
-    distances = _steady(np.minimum(needed, farthest), _ZOOM_SECONDS / step)
+    needed = angle.distances(people.centres - track[frames, None, None], people.radii).max(axis=(1, 2))
+    distances = _steady(np.interp(every, frames, np.minimum(needed, farthest)), _ZOOM_SECONDS * take.fps)
 
     good = distance_for(people.heights.max(), GOOD_SHARE)
-    still = _still_camera(people, things, angle, min(max(good, _WORTH_MOVING * distances.mean()), farthest))
-    if still is None and np.ptp(track, axis=0).max() < 0.1 * distances.min() and np.ptp(distances) == 0.0:
-        still = angle.camera(track.mean(axis=0), distances[0]) if needed.max() > farthest else None
-    if still is not None or len(frames) == 1:
-        return [still or angle.camera(track[0], distances[0])] * take.frames
-    path = CubicSpline(even, np.column_stack([track, distances]))(np.arange(take.frames))
-    return [angle.camera(point[:3], point[3]) for point in path]
+    if still := _still_camera(people, things, angle, min(max(good, _WORTH_MOVING * distances.mean()), farthest)):
+        return [still] * take.frames
+    if needed.min() > farthest and np.ptp(track, axis=0).max() < 0.1 * farthest:  # A large crowd that mills about.
+        return [angle.camera(track.mean(axis=0), farthest)] * take.frames
+    return [angle.camera(target, distance) for target, distance in zip(track, distances.tolist(), strict=True)]
 
 
 def _subjects(everyone: Outlines, width: float) -> tuple[Outlines, Floats]:
@@ -89,24 +86,30 @@ def _speeds(ground: Floats, step: float) -> Floats:
     return np.asarray(np.linalg.norm(np.gradient(ground, step, axis=0), axis=-1))
 
 
-def _smooth(path: Floats, deviation: float) -> Floats:
-    """Blur a path (moments, 3). It is carried straight on past its ends, so that a steady walk stays steady."""
+def _glide(path: Floats, deviation: float) -> Floats:
+    """Blur a path (frames,). It is carried straight on past its ends, so that a steady walk stays steady."""
     if len(path) == 1:
         return path
-    pad, known = math.ceil(4.0 * deviation), min(max(round(2.0 * deviation), 2), len(path))
+    bell = _bell(deviation)
+    known = min(max(round(2.0 * deviation), 2), len(path))
 
     def onward(last: Floats) -> Floats:
         slope, end = np.polyfit(np.arange(1 - known, 1), last, 1)
-        return np.asarray(end + np.arange(1, pad + 1)[:, None] * slope)
+        return np.asarray(end + np.arange(1, len(bell) // 2 + 1) * slope)
 
-    padded = np.concatenate([onward(path[:known][::-1])[::-1], path, onward(path[-known:])])
-    return np.asarray(gaussian_filter1d(padded, deviation, axis=0)[pad:-pad])
+    return np.convolve(np.concatenate([onward(path[:known][::-1])[::-1], path, onward(path[-known:])]), bell, "valid")
 
 
 def _steady(needed: Floats, deviation: float) -> Floats:
     """Distances that are never less than those needed: one for the whole take, unless they differ much."""
-    reach = math.ceil(3.0 * deviation)
-    held = maximum_filter1d(needed, 2 * reach + 1, mode="nearest")
+    bell = _bell(deviation)
+    held = sliding_window_view(np.pad(needed, len(bell) // 2, mode="edge"), len(bell)).max(axis=1)
     if held.max() < _WORTH_MOVING * held.min():
         return np.full(len(needed), held.max())
-    return np.asarray(gaussian_filter1d(held, deviation, mode="nearest", radius=reach))
+    return np.convolve(np.pad(held, len(bell) // 2, mode="edge"), bell, "valid")
+
+
+def _bell(deviation: float) -> Floats:
+    """Weights that sum to 1. They are near a Gaussian's, but come smoothly to an end."""
+    weights = np.blackman(2 * math.ceil(3.1 * deviation) + 1)
+    return np.asarray(weights / weights.sum())

@@ -8,12 +8,13 @@ import numpy as np
 from walkon.arrays import Floats
 from walkon.geometry.rigid import Vec
 from walkon.kernels import kernel
-from walkon.render.figures import Figure
+from walkon.render.figures import Shape
 from walkon.render.lanes import LANES, at_least, lane_count, load, total
 from walkon.render.raster import NEAR, SCATTERED, depth_samples, draw_parallel
 from walkon.render.shadows import extent
 
 _MOST_TEXELS = 250_000
+_UNSEEN = 0.001  # of full shadow
 
 
 class Softness(NamedTuple):
@@ -26,7 +27,7 @@ class Softness(NamedTuple):
 
 
 CAST = Softness(blur=0.012, blur_per_metre=0.085, fade_per_metre=0.35, reach=6.0)
-CONTACT = Softness(blur=0.06, blur_per_metre=0.55, fade_per_metre=0.3, reach=1.1)
+CONTACT = Softness(blur=0.06, blur_per_metre=0.9, fade_per_metre=0.3, reach=0.8)
 
 
 class Patch(NamedTuple):
@@ -38,11 +39,11 @@ class Patch(NamedTuple):
     texel: float  # metres
 
 
-def floor_shadow(figure: Figure, toward_light: Vec, softness: Softness, texel: float, origin: Floats) -> Patch:
-    """A figure's shadow. `origin` is the world point of its positions, and keeps the texels fixed in the world."""
+def floor_shadow(shape: Shape, toward_light: Vec, softness: Softness, texel: float, origin: Floats) -> Patch:
+    """A shape's shadow. `origin` is the world point of its positions, and keeps the texels fixed in the world."""
     x, y, z = toward_light
     axes = np.array([[1.0, -x / y, 0.0], [0.0, -z / y, 1.0], [0.0, 1.0, 0.0]])
-    low, high = extent(figure.positions, axes)
+    low, high = extent(shape.positions, axes)
     blur = softness.blur + softness.blur_per_metre * min(max(high[2], 0.0), softness.reach)
     while np.prod(((high - low)[:2] + 2.0 * blur) / texel) > _MOST_TEXELS:
         texel *= 2.0
@@ -53,11 +54,11 @@ def floor_shadow(figure: Figure, toward_light: Vec, softness: Softness, texel: f
     # Seen from below, so that the lowest part wins.
     matrix = np.column_stack([axes / [[texel], [texel], [-1.0]], [*-corner, softness.reach]])
     samples = depth_samples(rows, columns, SCATTERED)
-    draw_parallel(samples, matrix, figure.positions, figure.surface.triangles)
-    shape = (rows + 2 * margin, columns + 2 * margin)
-    bends, cover = np.zeros(shape), np.empty(shape, np.float32)
+    draw_parallel(samples, matrix, shape.positions, shape.triangles)
+    size = (rows + 2 * margin, columns + 2 * margin)
+    bends, cover = np.zeros(size), np.empty(size, np.float32)
     _scatter(samples.nearness, softness, texel, margin, bends)
-    _integrate(bends, np.zeros((2, shape[1])), cover)
+    _integrate(bends, np.zeros((2, size[1])), cover)
     return Patch(cover, (corner[0] - margin) * texel, (corner[1] - margin) * texel, texel)
 
 
@@ -121,6 +122,9 @@ def _darken(light: Floats, cover: Floats, x: float, z: float, texel: float, eye:
             at_u, at_v = u + du * column, v + dv * column
             i, j = np.uint32(int(at_v)), np.uint32(int(at_u))
             below, beside = np.uint32(i + 1), np.uint32(j + 1)
-            upper = cover[i, j] + (at_u - j) * (cover[i, beside] - cover[i, j])
-            lower = cover[below, j] + (at_u - j) * (cover[below, beside] - cover[below, j])
-            light[row, column] *= 1.0 - upper - (at_v - i) * (lower - upper)
+            if max(cover[i, j], cover[below, beside]) < _UNSEEN:
+                continue
+            across, down = np.float32(at_u - j), np.float32(at_v - i)
+            upper = cover[i, j] + across * (cover[i, beside] - cover[i, j])
+            lower = cover[below, j] + across * (cover[below, beside] - cover[below, j])
+            light[row, np.uint32(column)] *= np.float32(1.0) - upper - down * (lower - upper)

@@ -9,7 +9,7 @@ import numpy as np
 
 from walkon.arrays import Bools, Bytes, Floats, Ints
 from walkon.kernels import kernel
-from walkon.render.figures import Figure
+from walkon.render.figures import Stage
 from walkon.render.lanes import LANES, at_least, first_lane, lane_count, least, load, matching, store
 from walkon.render.raster import Samples
 
@@ -21,8 +21,8 @@ _SAME_SURFACE = 6.0  # pixel widths of depth
 _BURIED = -0.0005  # metres: a sole that lies on the floor still shows
 _SRGB_STEPS = 4095
 _LINEAR = np.linspace(0.0, 1.0, _SRGB_STEPS + 1)
-_TO_SRGB = np.rint(255 * np.where(_LINEAR > 0.0031308, 1.055 * _LINEAR ** (1 / 2.4) - 0.055, 12.92 * _LINEAR))
-_FROM_SRGB = np.interp(np.arange(256), _TO_SRGB, _LINEAR)
+_SRGB = 255 * np.where(_LINEAR > 0.0031308, 1.055 * _LINEAR ** (1 / 2.4) - 0.055, 12.92 * _LINEAR)
+_TO_SRGB, _FROM_SRGB = np.rint(_SRGB).astype(np.uint8), np.interp(np.arange(256), _SRGB, _LINEAR)
 
 
 class Fragments:
@@ -33,16 +33,20 @@ class Fragments:
         self.table: Floats = np.zeros((_FIELDS, (pixels + 3) * LANES), np.float32)
         self.pixels: Ints = np.zeros(pixels * LANES, np.int32)
         self.count = 0
+        # What to multiply attributes by on a triangle's front and on its back, and a row to work in.
+        self._scratch = np.ones((3, LANES), np.float32)
+        self._scratch[1, :3] = -1.0
 
-    def gather(self, samples: Samples, rows: range, figure: Figure, eye: Floats, rays: Floats) -> None:
+    def gather(self, samples: Samples, rows: range, stage: Stage, eye: Floats, rays: Floats) -> None:
         """Take the samples of some rows, leaving them clear. `rays` (3, 3) takes (column, row, 1) to depth 1."""
         self.count = _gather(
             (samples.pattern, samples.nearness, samples.triangle, samples.touched),
-            (figure.positions, figure.normals, figure.surface.paint, figure.surface.triangles),
+            (stage.shape.positions, stage.attributes, stage.shape.triangles),
             rows.start,
             rows.stop,
-            eye,
-            rays,
+            eye.astype(np.float32),
+            rays.astype(np.float32),
+            self._scratch,
             self.table,
             self.pixels,
         )
@@ -55,37 +59,43 @@ class Fragments:
 @kernel
 def _gather(
     samples: tuple[Floats, Floats, Ints, Bools],
-    mesh: tuple[Floats, Floats, Floats, Ints],
+    mesh: tuple[Floats, Floats, Ints],
     top: int,
     bottom: int,
     eye: Floats,
     rays: Floats,
+    scratch: Floats,
     table: Floats,
     pixels: Ints,
 ) -> int:
     pattern, nearness, winners, touched = samples
-    positions, normals, paint, triangles = mesh
-    tolerance = _SAME_SURFACE * math.sqrt(rays[0, 0] ** 2 + rays[1, 0] ** 2 + rays[2, 0] ** 2)
+    positions, attributes, triangles = mesh
+    zero, one, tiny = np.float32(0.0), np.float32(1.0), np.float32(1e-30)
+    tolerance = np.float32(_SAME_SURFACE * math.sqrt(rays[0, 0] ** 2 + rays[1, 0] ** 2 + rays[2, 0] ** 2))
     count = 0
     for row in range(top, bottom):
+        line = np.uint32(row)  # Unsigned indices spare numba a test for negative ones.
         for column in range(touched.shape[1]):
-            if not touched[row, column]:
+            if not touched[line, column]:
                 continue
             cell = column * LANES
             near = load(nearness, row, cell)
             waiting = at_least(near, 1e-20)
             while waiting:
-                level = nearness[row, cell + first_lane(waiting)]
+                level = nearness[line, np.uint32(cell + first_lane(waiting))]
                 layer = waiting & at_least(least(near - level, level - near), -tolerance * level)
                 layer |= 1 << first_lane(waiting)
                 waiting &= ~layer
-                cover = x = y = z = nx = ny = nz = red = green = blue = roughness = skin = 0.0
+                cover = x = y = z = zero
+                sums = near * 0.0
                 while layer:
-                    lane = first_lane(layer)
-                    triangle = winners[row, cell + lane]
+                    lane = np.uint32(first_lane(layer))
+                    sample = np.uint32(cell + lane)
+                    triangle = np.uint32(winners[line, sample])
                     same = layer & matching(winners, row, cell, triangle)
                     layer &= ~same
-                    u, v, depth = column + pattern[0, lane], row + pattern[1, lane], 1.0 / nearness[row, cell + lane]
+                    u, v = np.float32(column) + pattern[0, lane], np.float32(row) + pattern[1, lane]
+                    depth = one / nearness[line, sample]
                     dx = (rays[0, 0] * u + rays[0, 1] * v + rays[0, 2]) * depth
                     dy = (rays[1, 0] * u + rays[1, 1] * v + rays[1, 2]) * depth
                     dz = (rays[2, 0] * u + rays[2, 1] * v + rays[2, 2]) * depth
@@ -100,46 +110,40 @@ def _gather(
                     ex, ey, ez = eye[0] - ax, eye[1] - ay, eye[2] - az
                     px, py, pz = dy * cz - dz * cy, dz * cx - dx * cz, dx * cy - dy * cx
                     facing = bx * px + by * py + bz * pz
-                    share = float(lane_count(same))
-                    ratio = share / (facing + math.copysign(1e-30, facing))
-                    wb = min(max((ex * px + ey * py + ez * pz) * ratio, 0.0), share)
+                    share = np.float32(lane_count(same))
+                    ratio = share / (facing + math.copysign(tiny, facing))
+                    wb = min(max((ex * px + ey * py + ez * pz) * ratio, zero), share)
                     wc = (dx * (ey * bz - ez * by) + dy * (ez * bx - ex * bz) + dz * (ex * by - ey * bx)) * ratio
-                    wc = min(max(wc, 0.0), share - wb)
+                    wc = min(max(wc, zero), share - wb)
                     wa = share - wb - wc
                     cover += share
                     x, y, z = x + share * dx, y + share * dy, z + share * dz
-                    side = math.copysign(1.0, facing)
-                    nx += side * (wa * normals[a, 0] + wb * normals[b, 0] + wc * normals[c, 0])
-                    ny += side * (wa * normals[a, 1] + wb * normals[b, 1] + wc * normals[c, 1])
-                    nz += side * (wa * normals[a, 2] + wb * normals[b, 2] + wc * normals[c, 2])
-                    red += wa * paint[a, 0] + wb * paint[b, 0] + wc * paint[c, 0]
-                    green += wa * paint[a, 1] + wb * paint[b, 1] + wc * paint[c, 1]
-                    blue += wa * paint[a, 2] + wb * paint[b, 2] + wc * paint[c, 2]
-                    roughness += share * paint[a, 3]
-                    skin += share * paint[a, 4]
-                if cover > 0.0:
-                    mean = 1.0 / cover
-                    table[POSITION, count], table[POSITION + 1, count] = eye[0] + x * mean, eye[1] + y * mean
-                    table[POSITION + 2, count] = eye[2] + z * mean
-                    size = 1.0 / math.sqrt(nx * nx + ny * ny + nz * nz + 1e-20)
-                    table[NORMAL, count], table[NORMAL + 1, count] = nx * size, ny * size
-                    table[NORMAL + 2, count] = nz * size
-                    table[COLOR, count], table[COLOR + 1, count] = red * mean, green * mean
-                    table[COLOR + 2, count] = blue * mean
-                    table[ROUGHNESS, count], table[SKIN, count] = roughness * mean, skin * mean
-                    table[COVER, count] = cover / LANES
-                    pixels[count] = row * touched.shape[1] + column
+                    blend = wa * load(attributes, a, 0) + wb * load(attributes, b, 0) + wc * load(attributes, c, 0)
+                    sums = sums + blend * load(scratch, int(facing < zero), 0)
+                if cover > zero:
+                    mean, slot = one / cover, np.uint32(count)
+                    table[POSITION, slot], table[POSITION + 1, slot] = eye[0] + x * mean, eye[1] + y * mean
+                    table[POSITION + 2, slot], table[COVER, slot] = eye[2] + z * mean, cover / np.float32(LANES)
+                    store(scratch, 2, 0, sums * mean)
+                    for field in range(LANES):
+                        table[NORMAL + field, slot] = scratch[2, field]
+                    pixels[slot] = row * touched.shape[1] + column
                     count += 1
             store(nearness, row, cell, 0.0)
-            touched[row, column] = False
+            touched[line, column] = False
+    for at in range(0, count, LANES):
+        nx, ny, nz = load(table, NORMAL, at), load(table, NORMAL + 1, at), load(table, NORMAL + 2, at)
+        size = math.sqrt(nx * nx + ny * ny + nz * nz + 1e-20)
+        for field in range(NORMAL, NORMAL + 3):
+            store(table, field, at, load(table, field, at) / size)
     return count
 
 
 @kernel
-def _lay_over(table: Floats, pixels: Ints, count: int, to_srgb: Floats, from_srgb: Floats, picture: Bytes) -> None:
+def _lay_over(table: Floats, pixels: Ints, count: int, to_srgb: Bytes, from_srgb: Floats, picture: Bytes) -> None:
     red = green = blue = covered = 0.0
     for index in range(count):
-        cover, pixel = table[COVER, index], pixels[index]
+        cover, pixel = table[COVER, index], np.uint32(pixels[index])
         red += cover * table[COLOR, index]
         green += cover * table[COLOR + 1, index]
         blue += cover * table[COLOR + 2, index]
@@ -147,5 +151,5 @@ def _lay_over(table: Floats, pixels: Ints, count: int, to_srgb: Floats, from_srg
         if index + 1 == count or pixels[index + 1] != pixel:
             for channel, light in enumerate((red, green, blue)):
                 blended = light + (1.0 - covered) * from_srgb[picture[pixel, channel]]
-                picture[pixel, channel] = to_srgb[min(max(int(blended * _SRGB_STEPS + 0.5), 0), _SRGB_STEPS)]
+                picture[pixel, channel] = to_srgb[np.uint32(min(max(int(blended * _SRGB_STEPS + 0.5), 0), _SRGB_STEPS))]
             red = green = blue = covered = 0.0

@@ -1,16 +1,16 @@
 """Eight float32 numbers as one value inside kernels: a pixel's eight samples, or eight pixels.
 
 numba vectorises only long loops, and a rasteriser's are short. Lanes are LLVM's portable vectors, so they use
-whatever SIMD the processor has. They take `+ - * /` and `math.sqrt`, with plain numbers spread over all eight.
-A set of lanes is a bit mask. No index is checked, and arrays must be C-contiguous.
+whatever SIMD the processor has. They take `+ - * /`, `math.sqrt` and `math.floor`, with plain numbers spread over
+all eight. A set of lanes is a bit mask. No index is checked, and arrays must be C-contiguous.
 """
 
 import math
 import operator
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeAlias
 
-from llvmlite import ir
 from numba import extending
 from numba.core import cgutils, types
 
@@ -22,6 +22,7 @@ Lanes: TypeAlias = Any
 _extending: Any = extending
 _cgutils: Any = cgutils
 _types: Any = types
+ir: Any = import_module("llvmlite.ir")
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _MASK = ir.VectorType(ir.IntType(1), LANES)
@@ -59,17 +60,22 @@ def _define_operator(function: Any, instruction: str) -> None:
         _extending.lower_builtin(function, *kinds)(generate)
 
 
-def _emit_sqrt(builder: Any, a: Any) -> Any:
-    function = _cgutils.get_or_insert_function(builder.module, ir.FunctionType(_FLOATS, [_FLOATS]), "llvm.sqrt.v8f32")
-    return builder.call(function, [a])
+def _define_function(function: Any, name: str) -> None:
+    def emit(builder: Any, a: Any) -> Any:
+        return builder.call(
+            _cgutils.get_or_insert_function(builder.module, ir.FunctionType(_FLOATS, [_FLOATS]), name), [a]
+        )
+
+    _extending.type_callable(function)(lambda context: lambda a: _lanes if a == _lanes else None)
+    _extending.lower_builtin(function, LanesType)(_lanewise(emit))
 
 
 _define_operator(operator.add, "fadd")
 _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
 _define_operator(operator.truediv, "fdiv")
-_extending.type_callable(math.sqrt)(lambda context: lambda a: _lanes if a == _lanes else None)
-_extending.lower_builtin(math.sqrt, LanesType)(_lanewise(_emit_sqrt))
+_define_function(math.sqrt, "llvm.sqrt.v8f32")
+_define_function(math.floor, "llvm.floor.v8f32")
 
 
 def _intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
@@ -120,7 +126,10 @@ def store_where(typing: Any, array: Any, row: Any, column: Any, value: Any, chos
         address = _address(context, builder, signature, values)
         mask = builder.bitcast(builder.trunc(values[4], ir.IntType(LANES)), _MASK)
         spread = _spread(context, builder, values[3], value, array.dtype)
-        builder.store(builder.select(mask, spread, builder.load(address, align=4)), address, align=4)
+        blended = builder.select(mask, spread, builder.load(address, align=4))
+        # No instruction, but it stops LLVM from choosing a masked store, which is very slow on AMD processors.
+        builder.fence("seq_cst", "singlethread")
+        builder.store(blended, address, align=4)
 
     return _types.void(array, row, column, value, _types.int64), generate
 

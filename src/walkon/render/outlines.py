@@ -11,7 +11,7 @@ from walkon.geometry import quat
 from walkon.motion.kinematics import world_pose
 from walkon.motion.take import Actor, Prop
 
-# Each ball is a joint and a radius in heights. A hand is about 0.11 heights long, and a skull's top 0.09 above its base.
+# Each ball is a joint and a radius in heights. A hand is about 0.11 long, and a crown 0.09 above the skull's base.
 _BALLS = (
     (hanim.SKULL, 0.11),
     (hanim.ROOT, 0.13),
@@ -20,7 +20,7 @@ _BALLS = (
     *((joint, 0.06) for joint in (*hanim.ANKLE, *hanim.TOE)),
 )
 HEAD, HIPS = 0, 1
-HANDS, UPPER_BODY = slice(2, 4), slice(0, 6)
+HANDS = slice(2, 4)
 _FRAMES_AT_ONCE = 512
 
 
@@ -37,6 +37,14 @@ class Outlines:
     def ground(self) -> Floats:
         """The point on the floor below each person, (moments, people, 3)."""
         return self.centres[:, :, HIPS] * [1.0, 0.0, 1.0]
+
+    def upper_bodies(self) -> "Outlines":
+        """Only the head, the chest, and hands while they are raised."""
+        head, hips = self.centres[:, :, HEAD, None], self.centres[:, :, HIPS, None]
+        chest, hands = (head + hips) / 2.0, self.centres[:, :, HANDS]
+        raised = hands[..., 1:2] > hips[..., 1:2] + 0.2 * (head - hips)[..., 1:2]
+        centres = np.concatenate([head, chest, np.where(raised, hands, chest)], axis=2)
+        return replace(self, centres=centres, radii=self.radii[:, :4] * [1.0, 1.15, 1.0, 1.0])
 
     def at(self, moments: Ints | slice) -> "Outlines":
         return replace(self, centres=self.centres[moments], facing_deg=self.facing_deg[moments])
@@ -62,7 +70,8 @@ def outlines_of(actors: tuple[Actor, ...], frames: Ints) -> Outlines:
 def corners_of(prop: Prop) -> Floats:
     """The corners (8, 3) of the box round a thing, the least first and the greatest last."""
     points = prop.mesh.positions if len(prop.mesh.positions) else np.zeros((1, 3))
-    return np.array(list(itertools.product(*zip(points.min(axis=0), points.max(axis=0), strict=True)))) + prop.at
+    ends = zip(points.min(axis=0) + prop.at, points.max(axis=0) + prop.at, strict=True)
+    return np.array(list(itertools.product(*ends)))
 
 
 def hidden_by(corners: Floats, people: Outlines, eyes: Floats) -> Bools:

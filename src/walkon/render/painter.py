@@ -9,7 +9,7 @@ from walkon.arrays import Bytes, Floats
 from walkon.errors import InputError
 from walkon.render import floor_shadows, shadows
 from walkon.render.camera import Camera, Size
-from walkon.render.figures import Figure, join
+from walkon.render.figures import Figure, Shape, join_shapes, stage_of
 from walkon.render.fragments import KEY_LIGHT, SKY_LIGHT, Fragments
 from walkon.render.lighting import KEY_PENUMBRA, KEY_REACH, SKY_PENUMBRA, SKY_REACH, Lights, light, lights_for
 from walkon.render.raster import draw_perspective, picture_samples
@@ -43,34 +43,32 @@ class Painter:
         eye, matrix = np.array(camera.eye) - origin, camera.matrix(self.size)
         rays = np.ascontiguousarray(np.linalg.inv(matrix))
         picture = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        self._shade_floor(figures, camera, lights, eye, rays)
+        casters = [figure.coarse() for figure in figures]
+        self._shade_floor(casters, camera, lights, eye, rays)
         paint_studio(picture, self._floor_key, self._floor_sky, eye, rays, radius=1.25 * camera.distance + 3.0)
         if not figures:
             return picture
 
-        everything = join(figures)
-        triangles, two_sided = everything.surface.triangles, everything.surface.two_sided
+        stage = stage_of(figures)
         placed = np.column_stack([matrix, -matrix @ eye])
-        draw_perspective(self._samples, placed, everything.positions, triangles, two_sided)
-        key = shadows.shadow_map(everything, np.array(lights.key), KEY_PENUMBRA, origin)
-        sky = shadows.shadow_map(everything, np.array(lights.fill), SKY_PENUMBRA, origin)
+        draw_perspective(self._samples, placed, *stage.shape, stage.two_sided)
+        key = shadows.shadow_map(stage.shape, stage.two_sided, np.array(lights.key), KEY_PENUMBRA, origin)
+        sky = shadows.shadow_map(join_shapes(casters), None, np.array(lights.fill), SKY_PENUMBRA, origin)
         fragments = self._fragments
         for top in range(0, self.size[1], _BAND):
-            fragments.gather(self._samples, range(top, min(top + _BAND, self.size[1])), everything, eye, rays)
+            fragments.gather(self._samples, range(top, min(top + _BAND, self.size[1])), stage, eye, rays)
             shadows.receive(key, KEY_REACH, fragments, KEY_LIGHT)
             shadows.receive(sky, SKY_REACH, fragments, SKY_LIGHT)
             light(fragments, lights, eye)
             fragments.lay_over(picture)
         return picture
 
-    def _shade_floor(
-        self, figures: Sequence[Figure], camera: Camera, lights: Lights, eye: Floats, rays: Floats
-    ) -> None:
+    def _shade_floor(self, casters: Sequence[Shape], camera: Camera, lights: Lights, eye: Floats, rays: Floats) -> None:
         origin = origin_for(camera)
         pixel = camera.distance / camera.focal_length(self.size)
         texel = _FINEST_FLOOR_TEXEL * 2.0 ** max(round(math.log2(1.5 * pixel / _FINEST_FLOOR_TEXEL)), 0)
-        for figure in figures:
-            cast = floor_shadows.floor_shadow(figure, lights.key, floor_shadows.CAST, texel, origin)
+        for caster in casters:
+            cast = floor_shadows.floor_shadow(caster, lights.key, floor_shadows.CAST, texel, origin)
             floor_shadows.darken(self._floor_key, cast, eye, rays)
-            contact = floor_shadows.floor_shadow(figure, (0.0, 1.0, 0.0), floor_shadows.CONTACT, texel, origin)
+            contact = floor_shadows.floor_shadow(caster, (0.0, 1.0, 0.0), floor_shadows.CONTACT, texel, origin)
             floor_shadows.darken(self._floor_sky, contact, eye, rays)

@@ -40,9 +40,12 @@ def picture_samples(rows: int, columns: int) -> Samples:
     return Samples(SCATTERED, np.zeros(shape, np.float32), np.zeros(shape, np.int32), np.zeros((rows, columns), bool))
 
 
-def draw_parallel(samples: Samples, matrix: Floats, positions: Floats, triangles: Ints) -> None:
-    """Draw both sides of triangles (triangles, 3) under a matrix (3, 4) that gives column, row and nearness."""
-    _draw(samples, _project(matrix, positions, False), triangles, np.empty(0, np.bool_), np.empty(0, np.int32))
+def draw_parallel(
+    samples: Samples, matrix: Floats, positions: Floats, triangles: Ints, two_sided: Bools | None = None
+) -> None:
+    """Draw triangles, by default both sides, under a matrix (3, 4) that gives column, row and nearness."""
+    sides = np.empty(0, np.bool_) if two_sided is None else two_sided
+    _draw(samples, _project(matrix, positions, False), triangles, sides, np.empty(0, np.int32))
 
 
 def draw_perspective(samples: Samples, matrix: Floats, positions: Floats, triangles: Ints, two_sided: Bools) -> None:
@@ -148,4 +151,4 @@ def _fill(
                 store_where(nearness, row, column * LANES, near, won)
                 if len(winners):
                     store_where(winners, row, column * LANES, label, won)
-                    touched[row, column] = True
+                    touched[np.uint32(row), np.uint32(column)] = True

@@ -14,7 +14,7 @@ from walkon.render.camera import Size, direction
 from walkon.render.cast import Cast, Shot
 from walkon.render.director import plan_cameras
 from walkon.render.framing import LOW_ELEVATION_DEG, Angle, best_bearing, spaced
-from walkon.render.outlines import UPPER_BODY, Outlines, outlines_of
+from walkon.render.outlines import Outlines, outlines_of
 from walkon.render.painter import Painter
 from walkon.render.stills import VIEWS, in_the_way
 
@@ -79,14 +79,14 @@ def _person_strip(take: Take, actor: Actor, frames: Ints, view: str | None) -> S
     if np.ptp(facing) < _SAME_WAY_DEG:
         facing[:] = facing.mean()
     turn = VIEWS[view] if view else _best_turn(person)
-    balls = slice(None) if view else UPPER_BODY
+    framed = person if view else person.upper_bodies()
     anchors = person.ground[:, 0]
     # Turned to one bearing and laid over each other, all the moments are framed at once, and so at one scale.
     offsets = [
-        (person.centres[moment, 0, balls] - anchors[moment]) @ _level_axes(bearing).T
+        (framed.centres[moment, 0] - anchors[moment]) @ _level_axes(bearing).T
         for moment, bearing in enumerate(facing + turn)
     ]
-    centres, radii = np.array(offsets), person.radii[0, balls]
+    centres, radii = np.array(offsets), framed.radii[0]
     width, height, _ = (centres + radii[:, None]).max(axis=(0, 1)) - (centres - radii[:, None]).min(axis=(0, 1))
     size = (_NARROW, int(np.clip(_NARROW * height / width, 400, 580)))
     if width > 0.85 * height:
