@@ -35,10 +35,12 @@ def test_a_person_far_from_the_origin_looks_the_same():
     assert (np.abs(near - far) > 12).mean() < 0.002
 
 
-def test_one_person_can_be_picked_out_and_a_thing_in_the_way_is_left_out():
+def test_one_person_can_be_picked_out_and_all_in_the_way_is_left_out():
     wall = Prop("wall", (9, 1, 1), ball((0, 0, 0), (2, 2, 0.1), BLUE))
-    take = Take((glider([(0, 0)]), glider([(9, 0)], name="other")), (wall,))
-    assert showing(still(take, size=SIZE, view="front", actor="other"), RED).any(axis=1).mean() > 0.8
+    take = Take((glider([(9, 0.6)], 180), glider([(9, 0)], name="other")), (wall,))
+    picture = still(take, size=SIZE, view="front", actor="other")
+    assert showing(picture, RED).any(axis=1).mean() > 0.8
+    assert offset(picture, GREEN) is not None
     assert not showing(still(take, size=SIZE, view=Camera((9, 1, 5), (9, 1, 0))), RED).any()
 
 
@@ -73,9 +75,9 @@ def test_no_skin_is_made_for_someone_out_of_sight():
     assert showing(still(take, size=SIZE, view=Camera((0, 1, 5), (0, 1, 0))), RED).any()
 
 
-def test_a_distant_person_is_lighter_and_looks_much_the_same():
-    take = Take((glider([(0, 0)]),))
-    far, near = (Shot(0, Camera((0, 1, distance), (0, 1, 0)), SIZE) for distance in (20, 2))
+def test_a_distant_person_in_a_crowd_is_lighter_and_looks_much_the_same():
+    take = Take(tuple(glider([(50 * place, 0)]) for place in range(10)))
+    far, near = (Shot(0, Camera((0, 1, distance), (0, 1, 0)), SIZE) for distance in (12, 2))
     light, full = Cast(take, [far]).figures(0), Cast(take, [far, near]).figures(0)
     assert len(light[0].surface.triangles) < len(full[0].surface.triangles) / 2
     areas = [showing(Painter(SIZE).paint(figures, far.camera), RED).sum() for figures in (light, full)]

@@ -8,7 +8,7 @@ import numpy as np
 from walkon.arrays import Floats, Ints
 from walkon.body.face import FACE_SHAPES
 from walkon.body.model import Skin
-from walkon.geometry import quat
+from walkon.geometry.rigid import quat_at, rotate
 from walkon.kernels import kernel
 
 
@@ -48,7 +48,7 @@ def pack_skin(skin: Skin) -> PackedSkin:
         normals=joined([part.mesh.normals for part in skin.parts]),
         joints=np.ascontiguousarray(np.concatenate([part.joints for part in skin.parts]), dtype=np.uint16),
         weights=joined([part.weights for part in skin.parts]),
-        inverse_bind=skin.inverse_bind,
+        inverse_bind=np.array(skin.inverse_bind, dtype=np.float32),
         morph_starts=np.array(starts),
         morph_vertices=np.concatenate(vertices).astype(np.int32),
         morph_deltas=joined(deltas),
@@ -61,12 +61,22 @@ def pose_skin(skin: PackedSkin, places: Floats, turns: Floats, face: Floats) -> 
     `places` (joints, 3) and `turns` (joints, 4) are one frame of `world_pose`, and `face` (52,) one of a clip.
     Far from the origin, subtract a point nearby from `places` first: float32 resolves only 1 mm at 10 km.
     """
-    matrices = quat.to_matrix(turns) @ skin.inverse_bind[:, :3]
-    matrices[:, :, 3] += places
+    matrices = np.empty((len(places), 3, 4), np.float32)
+    _joint_matrices(places, turns, skin.inverse_bind, matrices)
     positions, normals = skin.positions.copy(), skin.normals.copy()
     _morph(skin.morph_starts, skin.morph_vertices, skin.morph_deltas, np.array(face, dtype=np.float32), positions)
-    _blend(np.ascontiguousarray(matrices, dtype=np.float32), skin.joints, skin.weights, positions, normals)
+    _blend(matrices, skin.joints, skin.weights, positions, normals)
     return positions, normals
+
+
+@kernel
+def _joint_matrices(places: Floats, turns: Floats, inverse_bind: Floats, matrices: Floats) -> None:
+    for joint in range(len(places)):
+        for column in range(4):
+            bound = inverse_bind[joint, 0, column], inverse_bind[joint, 1, column], inverse_bind[joint, 2, column]
+            turned = rotate(quat_at(turns, joint), (bound[0] + 0.0, bound[1] + 0.0, bound[2] + 0.0))
+            for row in range(3):
+                matrices[joint, row, column] = turned[row] + (places[joint, row] if column == 3 else 0.0)
 
 
 @kernel

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkon.arrays import Bools, Floats
-from walkon.body.model import Body
+from walkon.body.model import Body, Skin
 from walkon.motion.kinematics import world_pose
 from walkon.motion.skinning import PackedSkin, pack_skin, pose_skin
 from walkon.motion.take import Actor, Prop, Take
@@ -16,12 +16,11 @@ from walkon.render.figures import Figure, Surface, surface_of
 from walkon.render.painter import origin_for
 from walkon.render.simplify import simplified
 
-_CELL_PIXELS = 1.5  # the detail that a lighter skin may lose
-_FINEST_CELL = 0.02  # metres: a finer grid saves too little
-_COARSEST_CELL = 0.12
+_CELL_PIXELS = 4.0  # the detail that a lighter skin may lose
+_CELLS = (0.0, 0.04, 0.06, 0.09, 0.13)  # metres; 0 is the full skin
 _SHADOW_CELL = 0.025
 _SHADOW_REACH = 1.7  # heights: someone just out of the picture can cast a shadow into it
-_MANY_BODIES = 8
+_MANY = 8  # people: fewer are always drawn in full
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +39,19 @@ class Cast:
     def __init__(self, take: Take, shots: Sequence[Shot]) -> None:
         self._shots = shots
         lenses, frames = _Lenses(shots), np.array([shot.frame for shot in shots])
-        self._actors: list[tuple[Actor, Bools]] = []
-        cells: dict[Body, float] = {}
+        self._actors: list[tuple[Actor, Bools, float]] = []
+        wanted: dict[Body, set[float]] = {}
         for actor in take.actors:
             seen, pixel = lenses.see(actor.clip.root[frames], _SHADOW_REACH * actor.body.measures.height)
             if seen.any():
-                self._actors.append((actor, seen))
-                cells[actor.body] = min(cells.get(actor.body, _COARSEST_CELL), _CELL_PIXELS * pixel[seen].min())
-        bodies = tracked(cells, "Dressing people", len(cells)) if len(cells) >= _MANY_BODIES else cells
-        self._skins = {body: _dress(body, cells[body]) for body in bodies}
+                coarsest = _CELL_PIXELS * max(pixel[seen].min(), 0.0) if len(take.actors) >= _MANY else 0.0
+                cell = max(cell for cell in _CELLS if cell <= coarsest)
+                self._actors.append((actor, seen, cell))
+                wanted.setdefault(actor.body, set()).add(cell)
+        self._skins: dict[tuple[Body, float], tuple[PackedSkin, Surface]] = {}
+        for body in tracked(wanted, "Dressing people", len(wanted)) if len(wanted) >= _MANY else wanted:
+            skin = body.skin()
+            self._skins.update({(body, cell): _prepare(skin, cell) for cell in wanted[body]})
         self._props = [
             (prop, lenses.see(np.array(prop.at), _prop_reach(prop))[0], surface_of([prop.mesh]))
             for prop in take.props
@@ -60,9 +63,9 @@ class Cast:
         shot = self._shots[index]
         origin, moment = origin_for(shot.camera), slice(shot.frame, shot.frame + 1)
         figures = []
-        for actor, seen in self._actors:
+        for actor, seen, cell in self._actors:
             if seen[index] and actor not in shot.left_out:
-                (skin, surface), clip = self._skins[actor.body], actor.clip
+                (skin, surface), clip = self._skins[actor.body, cell], actor.clip
                 places, turns = world_pose(actor.body.skeleton, clip.root[moment] - origin, clip.rotations[moment])
                 figures.append(Figure(*pose_skin(skin, places[0], turns[0], clip.face[shot.frame]), surface))
         for prop, seen, surface in self._props:
@@ -88,9 +91,9 @@ class _Lenses:
         return (outside.max(axis=1) < radius) & (local[:, 2] > -radius), local[:, 2] / self._focals
 
 
-def _dress(body: Body, cell: float) -> tuple[PackedSkin, Surface]:
-    skin = body.skin() if cell < _FINEST_CELL else simplified(body.skin(), cell)
-    return pack_skin(skin), surface_of([part.mesh for part in skin.parts], max(cell, _SHADOW_CELL))
+def _prepare(full: Skin, cell: float) -> tuple[PackedSkin, Surface]:
+    skin = simplified(full, cell) if cell else full
+    return pack_skin(skin), surface_of([part.mesh for part in skin.parts], max(cell / 2.0, _SHADOW_CELL))
 
 
 def _prop_reach(prop: Prop) -> float:

@@ -77,10 +77,10 @@ def _light(table: Floats, count: int, key: Vec, fill: Vec, rim: Vec, eye: Vec) -
         ambient = (0.35 + 0.65 * unblocked) * least(0.75 + most(position[1], 0.0) * 2.0 + 0.25 * upward, 1.0)
         filled = most(dot(normal, fill), 0.0) * unblocked
         rimmed = most(dot(normal, rim) + 0.15, 0.0) * edge * unblocked
-        key_gloss = _highlight(normal, to_eye, key, roughness) * keyed * 1.4
+        key_gloss = _highlight(normal, to_eye, key, roughness) * keyed * 1.15
         fill_gloss = _highlight(normal, to_eye, fill, roughness) * unblocked * 2.0
         # What a surface mirrors does not depend on its colour, and it is this that models dark skin and cloth.
-        mirrored = 0.012 + edge * edge * edge * (0.22 - 0.18 * roughness)
+        mirrored = 0.008 + edge * edge * edge * (0.22 - 0.18 * roughness)
         to_key = dot(normal, key)
         for channel in range(3):
             wrap = _CLOTH_WRAP + skin * (_SKIN_WRAP[channel] - _CLOTH_WRAP)

@@ -17,29 +17,35 @@ def coarse_triangles(positions: Floats, triangles: Ints, cell: float) -> tuple[I
     order = np.argsort(positions[:, 1], kind="stable")  # The lowest is kept, so that soles still touch the floor.
     cubes = _cubes(positions, cell)
     occupied, first = np.unique(cubes[order], return_index=True)
-    merged = np.sort(_with_area(np.searchsorted(occupied, cubes)[triangles]), axis=1)
-    _, distinct = np.unique(merged @ [1 << 42, 1 << 21, 1], return_index=True)
-    return order[first], merged[distinct].astype(np.int32)
-
-
-def _cubes(positions: Floats, cell: float) -> Ints:
-    return np.asarray((np.floor(positions / cell).astype(np.int64) + 2**15) @ [1 << 32, 1 << 16, 1])
-
-
-def _with_area(triangles: Ints) -> Ints:
-    return np.asarray(triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)])
+    return order[first], _distinct(np.sort(np.searchsorted(occupied, cubes)[triangles], axis=1))
 
 
 def _simplified_part(part: Part, cell: float) -> Part:
     mesh = part.mesh
     # Vertices that face apart stay apart, or a thin limb would collapse to a line.
-    keys = _cubes(mesh.positions, cell) * 8 + (mesh.normals > 0.0) @ [1, 2, 4]
-    _, kept, merged, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-    triangles = _with_area(merged[mesh.triangles])
-    positions, normals, colors = (
-        np.stack([np.bincount(merged, column) / counts for column in rows.T], axis=1).astype(np.float32)
-        for rows in (mesh.positions, mesh.normals, mesh.colors)
-    )
+    sides = np.argmax(np.column_stack([mesh.normals, -mesh.normals]), axis=1)
+    _, kept, merged = np.unique(_cubes(mesh.positions, cell) * 6 + sides, return_index=True, return_inverse=True)
+    counts = np.bincount(merged)
+
+    def mean(rows: Floats) -> Floats:
+        return np.stack([np.bincount(merged, column) / counts for column in rows.T], axis=1).astype(np.float32)
+
+    positions, normals = mean(mesh.positions), mean(mesh.normals)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    lighter = Mesh(positions, normals, colors, triangles.astype(np.int32), mesh.material)
+    # The middle of a curved patch lies inside it, which would make everyone thinner.
+    positions += normals * mean(np.sum((mesh.positions - positions[merged]) * mesh.normals, axis=1, keepdims=True))
+    lighter = Mesh(positions, normals, mean(mesh.colors), _distinct(merged[mesh.triangles]), mesh.material)
     return Part(part.name, lighter, part.joints[kept], part.weights[kept])
+
+
+def _cubes(positions: Floats, cell: float) -> Ints:
+    # The offset keeps the faces of cubes off the midline, where rounding would split a seam.
+    return np.asarray((np.floor(positions / cell + 0.47).astype(np.int64) + 2**15) @ [1 << 32, 1 << 16, 1])
+
+
+def _distinct(triangles: Ints) -> Ints:
+    """Leave out triangles that repeat another, or a corner of their own."""
+    a, b, c = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)].astype(np.int64).T
+    rotations = np.array([a << 42 | b << 21 | c, b << 42 | c << 21 | a, c << 42 | a << 21 | b])
+    keys = np.unique(rotations.min(axis=0))
+    return np.asarray(keys[:, None] >> [42, 21, 0] & (1 << 21) - 1, dtype=np.int32)

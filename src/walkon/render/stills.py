@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from walkon.errors import InputError, suggest
-from walkon.motion.take import Prop, Take
+from walkon.motion.take import Actor, Prop, Take
 from walkon.render.camera import Camera, Size
 from walkon.render.cast import Cast, Shot
 from walkon.render.framing import Angle, elevation_for
@@ -28,8 +28,8 @@ def still(
     """One frame of a take; a negative one counts from the end.
 
     `view` is a camera, or else a name in `VIEWS` or a number of degrees round a person. That person is `actor`, who
-    then fills the picture; by default it is the first, and everyone is framed. Things that would hide them are left
-    out, unless a camera is given.
+    then fills the picture; by default it is the first, and everyone is framed. Whatever would hide those who are
+    framed is left out, unless a camera is given.
     """
     if not -take.frames <= frame < take.frames:
         raise InputError(f"There is no frame {frame}: the take has frames 0 to {take.frames - 1}.")
@@ -53,4 +53,9 @@ def _framed(take: Take, frame: int, size: Size, view: str | float, actor: str | 
     bearing = people.facing_deg[0, 0] + (VIEWS[view] if isinstance(view, str) else view)
     angle = Angle(bearing, elevation_for(people), size[0] / size[1])
     camera = angle.camera(*angle.fit(people.centres, people.radii))
-    return Shot(frame, camera, size, frozenset(in_the_way(take.props, people, camera)))
+    hiding: set[Actor | Prop] = set(in_the_way(take.props, people, camera))
+    for other in set(take.actors) - set(actors):
+        joints = outlines_of((other,), np.array([frame])).centres[0, 0]
+        if hidden_by(np.array([joints.min(axis=0), joints.max(axis=0)]), people, np.array(camera.eye)).any():
+            hiding.add(other)
+    return Shot(frame, camera, size, frozenset(hiding))

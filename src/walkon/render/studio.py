@@ -13,7 +13,7 @@ _HORIZON = (212.0, 217.0, 224.0)
 _ZENITH = (178.0, 191.0, 208.0)
 # How much of each channel a full shadow takes. The key is warm, so its shadow is cool.
 _CAST_SHADE = (0.30, 0.28, 0.235)
-_CONTACT_SHADE = 0.7
+_CONTACT_SHADE = 0.66
 
 _LINE_WIDTH = 0.010  # metres
 _LINE_SHADE = 0.15
@@ -65,7 +65,8 @@ def _paint(picture: Ints, key: Floats, sky: Floats, eye: Floats, rays: Floats, r
                 _on_line(x + along_x, abs(dx) + abs(row_x + stretch * along_x) + single(1e-6)),
                 _on_line(z + along_z, abs(dz) + abs(row_z + stretch * along_z) + single(1e-6)),
             )
-            bright = (one - single(_LINE_SHADE) * line) * (one - single(_CONTACT_SHADE) * (one - sky[row, column]))
+            hidden = one - sky[row, column] * sky[row, column]  # Squared, or a sole's own outline hides most of it.
+            bright = (one - single(_LINE_SHADE) * line) * (one - single(_CONTACT_SHADE) * hidden)
             shade = one - key[row, column]
             red = far_red + clear * (single(_FLOOR[0]) * bright * (one - single(_CAST_SHADE[0]) * shade) - far_red)
             green = single(_FLOOR[1]) * bright * (one - single(_CAST_SHADE[1]) * shade)
