@@ -104,17 +104,17 @@ class Tailor:
 
     def top(self, trousers: Floats, joints: Floats) -> Floats:
         """Draped over the trousers' surface, so that the hem always lies outside them."""
-        points = trousers + 0.002 * vertex_normals(trousers, self._triangles)
+        points = trousers + 0.001 * vertex_normals(trousers, self._triangles)
         hip, shoulder, elbow, wrist = (joints[p[0]] for p in (hanim.HIP, hanim.SHOULDER, hanim.ELBOW, hanim.WRIST))
         height = points[:, 1]
         trunk = (self.on_arm < 0.15) & (height > hip[1] - 0.04) & (height < shoulder[1])
         middle = np.array([0.0, 0.0, np.mean(points[trunk, 2])])
-        slack = 0.1 + 0.12 * _COMPASS[0] ** 2
+        slack = 0.2 + 0.15 * _COMPASS[0] ** 2
 
         def loose_body(_: Floats, reach: Floats) -> Floats:
             for level in range(1, len(reach)):
                 reach[level] = np.maximum(reach[level], reach[level - 1] - slack * _LEVEL)
-            return reach + 0.004
+            return reach + 0.002
 
         flank = smoothstep(0.45, 0.8, abs(points[:, 0]) / shoulder[0])
         share = smoothstep(0.3, 0.02, self.on_arm) * smoothstep(0.0, 0.08, shoulder[1] - 0.09 * flank - height)

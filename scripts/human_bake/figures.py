@@ -9,7 +9,7 @@ from walkon.body.human.shape import ANCESTRIES, SEXES, STAGES
 # How far each build leans toward MakeHuman's lightest and heaviest figures. Past 1 is an extrapolation.
 _BUILDS = {"slight": (1.7, 0.0), "middle": (0.0, 0.0), "heavy": (0.0, 1.0), "heaviest": (0.0, 3.0)}
 
-_EVERYONE = {"breast/nipple-point-decr": 1.0, "mouth/mouth-angles-up": 0.35}
+_EVERYONE = {"breast/nipple-point-decr": 1.0, "mouth/mouth-angles-up": 0.35, "neck/measure-neck-height-incr": 0.2}
 _BY_SEX = {
     "female": {"eyes/*-eye-scale-incr": 0.25, "eyes/*-eye-height2-incr": 0.2, "head/head-oval": 0.3},
     "male": {"eyes/*-eye-height2-incr": 0.25, "eyes/*-eye-scale-incr": 0.15},
@@ -48,6 +48,9 @@ def figure(source: Source, sex: str, stage: str, build: str, stature: str | None
     vertices = vertices + lighter * (universal("average", "min") - middle)
     vertices = vertices + heavier * ((universal("average", "max") + universal("min", "max")) / 2 - middle)
     vertices = vertices + 0.3 * heavier * source.target("head/head-fat-incr") * (stage != "baby")
+    if stage != "baby":
+        name = f"macrodetails/proportions/{sex}-{stage}-averagemuscle-averageweight-idealproportions"
+        vertices = vertices + 0.7 * source.target(name)
     if stature:
         name = f"macrodetails/height/{sex}-{stage}-averagemuscle-averageweight-{stature}height"
         vertices = vertices + 0.25 * source.target(name)

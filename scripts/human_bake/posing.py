@@ -16,8 +16,9 @@ DOWN = np.array([0.0, -1.0, 0.0])
 FORWARD = np.array([0.0, 0.0, 1.0])
 MIRROR = np.array([-1.0, 1.0, 1.0])
 THUMB_DIRECTION = np.array([-0.2, -1.0, 0.85])
-SHOULDER_DROP = np.radians(4.0)  # collarbones sink as the arms come down from the A pose
+SHOULDER_DROP = np.radians(7.0)  # collarbones sink as the arms come down from the A pose
 HIP_NARROWING = 0.87  # MakeHuman's hips pivot outside the femoral heads
+KNEE_SETBACK = 0.13  # of half the hips' width: without it, a plumb leg looks bent backward
 
 _TRUNK = {
     "root": "sacroiliac",
@@ -82,6 +83,7 @@ def _rest_joints(source: Source, vertices: Floats) -> Floats:
     for bone, joint in _JOINT_OF_BONE.items():
         joints[hanim.JOINTS.index(joint)] = source.bone_end(vertices, bone)
     joints[list(hanim.HIP), 0] *= HIP_NARROWING
+    joints[list(hanim.KNEE), 2] -= KNEE_SETBACK * joints[hanim.HIP[0], 0]
     joints[[hanim.ROOT, hanim.SACROILIAC]] = joints[list(hanim.HIP)].mean(axis=0)
     joints[hanim.VT10] = (joints[hanim.VL1] + joints[hanim.VT6]) / 2
     joints[list(hanim.EYE)] = [source.bone_end(vertices, "eye." + side) for side in "LR"]

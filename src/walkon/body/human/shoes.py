@@ -75,7 +75,7 @@ def make_shoes(joints: Floats, measures: Measures, color: Floats) -> Part:
 
     turn = np.arctan2(side, (along - 0.5) * 3.2)
     front = smoothstep(0.15, 0.95, along)
-    collar_height = ankle[1] + length * (0.035 + 0.045 * front)
+    collar_height = ankle[1] + length * (-0.03 + 0.05 * front)
     collar = np.stack([0.125 * length * np.sin(turn), collar_height, length * (0.01 + 0.17 * np.cos(turn))], axis=1)
     collar += ankle * (1, 0, 1)
     base = ring(welt, 1.3)
