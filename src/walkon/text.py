@@ -1,6 +1,7 @@
-"""The one place that turns a text file into a string, however it was saved."""
+"""Text as people save and type it: the one place that decodes a file, and the one that reads a number."""
 
 import codecs
+import math
 import os
 import re
 from pathlib import Path
@@ -17,6 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)["']""", re.IGNORECASE)
+_WITH_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 # Files that declare one of these are saved as UTF-8 or as Windows-1252 as often as not.
 _UNRELIABLE = ("ascii", "iso8859-1", "cp1252")
@@ -60,6 +62,20 @@ def decode(data: bytes, source: str | None = None) -> str:
         cause = f"this is a binary file, not text: it holds the control character {ord(control[0]):#04x}"
         raise InputError(cause, source=source, line=line)
     return text
+
+
+def read_number(text: str) -> float:
+    """A finite decimal number. Raises an InputError with no place for anything else."""
+    spelled = text.strip().replace("\u2212", "-")
+    if _WITH_COMMA.fullmatch(spelled):
+        raise InputError(f"'{text}' has a decimal comma; write {spelled.replace(',', '.')}")
+    try:
+        number = float(spelled.lower().replace(".nan", "nan").replace(".inf", "inf"))  # as YAML spells them
+    except ValueError:
+        raise InputError(f"'{text[:40]}' is not a number, such as 1.5") from None
+    if not math.isfinite(number):
+        raise InputError(f"'{text[:40]}' is not a finite number")
+    return number
 
 
 def _wide_encoding(data: bytes) -> str | None:

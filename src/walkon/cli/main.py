@@ -1,0 +1,69 @@
+"""The `walkon` command. Each job imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from walkon.cli.check import check
+from walkon.cli.messages import say
+from walkon.cli.run import run
+from walkon.cli.walk import walk
+from walkon.errors import WalkonError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+# typer does not export this class, and has moved it between releases.
+_UsageError: Any = typer.BadParameter.__base__
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (run, walk, check):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _walkon(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+) -> None:
+    """Virtual humans of every ability: BML in, animation and video out.
+
+    Start with 'walkon run', which performs a built-in scene into the current folder.
+    """
+    if version:
+        from importlib.metadata import version as installed
+
+        print(f"walkon {installed('walkon')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name may hold what the terminal cannot show.
+    try:
+        status: int = app(arguments, prog_name="walkon", standalone_mode=False) or 0
+    except _UsageError as error:
+        where = error.ctx.command_path if error.ctx else "walkon"
+        say(f"{where}: {error.format_message().rstrip('.')}. See '{where} --help'.".replace("?.", "?"))
+        return BAD_INPUT
+    except WalkonError as error:
+        say(f"walkon: {error}")
+        return BAD_INPUT
+    except MemoryError:
+        say("walkon: there is not enough memory; try fewer people or fewer seconds")
+        return BAD_INPUT
+    except (KeyboardInterrupt, typer.Abort):
+        status = INTERRUPTED
+    if status == INTERRUPTED:
+        say("walkon: interrupted")
+    return status

@@ -1,0 +1,47 @@
+"""`walkon run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from walkon.cli.options import Fps, Outputs, Things, number, read_things
+from walkon.errors import InputError
+
+_BUILT_IN = Path(__file__).parents[1] / "scene" / "builtin.yaml"
+_BUILT_IN_OUTPUTS = [Path(f"walkon{suffix}") for suffix in (".glb", ".html", ".png", ".mp4")]
+
+
+def run(
+    source: Annotated[
+        Path | None, typer.Argument(metavar="INPUT", readable=False, help="A scene (.yaml) or a script (BML).")
+    ] = None,
+    outputs: Outputs = None,
+    things: Things = None,
+    seconds: Annotated[
+        float | None, number("--seconds", "S", "How long to run. By default, until every script has ended.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Replaces the scene's seed.")] = None,
+    fps: Fps = 30,
+) -> None:
+    """Perform a scene or a script.
+
+    A script alone is performed by one person at the origin. With no INPUT, the built-in scene is performed, by default
+    into walkon.glb, walkon.html, walkon.png and walkon.mp4.
+    """
+    places = read_things(things)
+
+    from walkon.cli.inputs import read_input
+    from walkon.cli.perform import perform
+
+    file = read_input(source or _BUILT_IN)
+    if source and not outputs:
+        raise InputError(f"name a file to write, such as -o {source.stem}.mp4")
+    perform(
+        lambda: file.build(seed, places),
+        outputs or _BUILT_IN_OUTPUTS,
+        people=len(file.scripts),
+        fps=fps,
+        seconds=seconds,
+        inputs=file.paths,
+    )

@@ -1,0 +1,89 @@
+"""Builds a scene from a YAML file."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from walkon.behavior.reader import read_script
+from walkon.behavior.script import Block
+from walkon.body.human.traits import Traits
+from walkon.documents import Document
+from walkon.errors import InputError
+from walkon.scene.scene import Scene
+from walkon.scene.schema import PersonEntry, SceneEntry
+from walkon.text import read_text
+
+
+def load(path: str | os.PathLike[str]) -> Scene:
+    """The scene that a file describes, with its scripts read and waiting to be performed."""
+    return SceneFile(path).build()
+
+
+class SceneFile:
+    """A scene file and the scripts that it names, read and checked."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._document = Document(path)
+        self._folder = Path(path).parent
+        self._entry = self._document.read(SceneEntry)
+        self._check_ids()
+        self._script_files: dict[Path, tuple[Block, ...]] = {}
+        self.scripts = {person.id: self._script(number, person) for number, person in enumerate(self._entry.people)}
+        self.paths = (Path(path), *self._script_files)
+
+    def build(self, seed: int | None = None, things: Mapping[str, Sequence[float]] | None = None) -> Scene:
+        """A new scene. `seed` replaces the file's, and `things` are added to the file's or replace them by id."""
+        entry, locating = self._entry, self._document.locating
+        things = things or {}
+        with locating():
+            scene = Scene(seed=entry.seed if seed is None else seed, seconds=entry.seconds)
+        for number, thing in enumerate(entry.things):
+            if thing.id not in things:
+                with locating("things", number):
+                    scene.add_thing(thing.id, thing.at)
+        for name, at in things.items():
+            scene.add_thing(name, at)
+        people = []
+        for number, person in enumerate(entry.people):
+            traits: dict[str, Any] = person.body.traits()
+            with locating("people", number, "body"):
+                Traits(**traits)
+            with locating("people", number):
+                people.append(scene.add_person(person.id, at=person.at, facing=person.facing, **traits))
+        # Scripts come last, because one may name a person further down the file.
+        for number, (added, blocks) in enumerate(zip(people, self.scripts.values(), strict=True)):
+            with locating("people", number, "script"):
+                added._perform(blocks)
+        return scene
+
+    def _check_ids(self) -> None:
+        if not self._entry.people:
+            raise self._document.error("a scene needs at least one person, such as '- id: ana'", "people")
+        lines: dict[str, int] = {}
+        groups = {
+            "things": [each.id for each in self._entry.things],
+            "people": [each.id for each in self._entry.people],
+        }
+        for group, names in groups.items():
+            for number, name in enumerate(names):
+                if name in lines:
+                    cause = f"'{name}' is already the id of something on line {lines[name]}"
+                    raise self._document.error(cause, group, number, "id")
+                lines[name] = self._document.line(group, number, "id")
+
+    def _script(self, number: int, person: PersonEntry) -> tuple[Block, ...]:
+        keys = ("people", number, "script")
+        if person.script is None:
+            return ()
+        if "<" in person.script:
+            text, line = self._document.written(*keys)
+            return read_script(text, self._document.source, first_line=line)
+        path = self._folder / person.script.replace("\\", "/")
+        if path not in self._script_files:
+            try:
+                text = read_text(path)
+            except InputError as error:
+                raise self._document.error(str(error), *keys) from None
+            self._script_files[path] = read_script(text, str(path))
+        return self._script_files[path]

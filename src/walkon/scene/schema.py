@@ -1,0 +1,76 @@
+"""What a scene file may hold. Ranges are checked by the scene itself, so that Python and YAML share them."""
+
+from typing import Annotated, NoReturn
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from walkon.documents import Number, Point, Section, Text, Whole
+from walkon.text import read_number
+
+
+def _refuse(_value: object) -> NoReturn:
+    raise ValueError("it is not supported by this version of walkon")
+
+
+_Unsupported = Annotated[None, BeforeValidator(_refuse)]
+_EmptyIsNothing = BeforeValidator(lambda value: () if value is None else value)
+
+
+class BodyEntry(Section):
+    """The fields of `Traits`."""
+
+    height: Number | None = None
+    age: Number | None = None
+    sex: Text = "female"
+    weight: Number | None = None
+    skin_tone: Number | None = None
+    # A colour written as #rrggbb with no quotes is a comment, so an empty value is an error here.
+    hair: Text = ""
+    hair_color: Text = ""
+    top_color: Text = ""
+    trousers_color: Text = ""
+    shoe_color: Text = ""
+    variant: Whole = 0
+
+    @field_validator("sex")
+    @classmethod
+    def _word_or_number(cls, sex: str) -> str:
+        if not sex.isalpha():
+            read_number(sex)
+        return sex
+
+    def traits(self) -> dict[str, object]:
+        """Those that were given."""
+        given = self.model_dump(exclude_unset=True)
+        return given if self.sex.isalpha() else given | {"sex": read_number(self.sex)}
+
+
+class ThingEntry(Section):
+    id: Text
+    at: Point
+
+
+class PersonEntry(Section):
+    id: Text
+    body: BodyEntry = Field(default_factory=BodyEntry.model_construct)
+    at: Point = (0.0, 0.0)
+    facing: Number = 0.0
+    script: Text | None = None
+    impairments: _Unsupported = None
+    aid: _Unsupported = None
+
+    @field_validator("body", mode="before")
+    @classmethod
+    def _not_a_file(cls, body: object) -> object:
+        if isinstance(body, str):
+            raise ValueError("a body from a file is not supported by this version of walkon; write {height: 1.7}")
+        return {} if body is None else body
+
+
+class SceneEntry(Section):
+    walkon: Whole
+    seconds: Number | None = None
+    seed: Whole = 0
+    things: Annotated[tuple[ThingEntry, ...], _EmptyIsNothing] = ()
+    people: Annotated[tuple[PersonEntry, ...], _EmptyIsNothing] = ()
+    place: _Unsupported = None
