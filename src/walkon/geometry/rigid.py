@@ -4,7 +4,7 @@ import math
 from typing import TypeAlias
 
 from walkon.arrays import Floats
-from walkon.kernels import kernel
+from walkon.kernels import routine
 
 Vec: TypeAlias = tuple[float, float, float]
 Quat: TypeAlias = tuple[float, float, float, float]  # x y z w
@@ -12,48 +12,48 @@ Quat: TypeAlias = tuple[float, float, float, float]  # x y z w
 NO_TURN = (0.0, 0.0, 0.0, 1.0)
 
 
-@kernel
+@routine
 def add(a: Vec, b: Vec) -> Vec:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 
 
-@kernel
+@routine
 def sub(a: Vec, b: Vec) -> Vec:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
-@kernel
+@routine
 def scale(a: Vec, factor: float) -> Vec:
     return a[0] * factor, a[1] * factor, a[2] * factor
 
 
-@kernel
+@routine
 def dot(a: Vec, b: Vec) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@kernel
+@routine
 def cross(a: Vec, b: Vec) -> Vec:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-@kernel
+@routine
 def length(a: Vec) -> float:
     return math.sqrt(dot(a, a))
 
 
-@kernel
+@routine
 def unit(a: Vec) -> Vec:
     """The direction of a vector; zero for the zero vector."""
     return scale(a, 1.0 / math.sqrt(dot(a, a) + 1e-24))
 
 
-@kernel
+@routine
 def between(a: Vec, b: Vec, share: float) -> Vec:
     return add(a, scale(sub(b, a), share))
 
 
-@kernel
+@routine
 def mul(a: Quat, b: Quat) -> Quat:
     """The rotation `b` and then `a`."""
     return (
@@ -64,40 +64,40 @@ def mul(a: Quat, b: Quat) -> Quat:
     )
 
 
-@kernel
+@routine
 def inverse(q: Quat) -> Quat:
     return -q[0], -q[1], -q[2], q[3]
 
 
-@kernel
+@routine
 def rotate(q: Quat, v: Vec) -> Vec:
     axis = (q[0], q[1], q[2])
     twice_cross = scale(cross(axis, v), 2.0)
     return add(add(v, scale(twice_cross, q[3])), cross(axis, twice_cross))
 
 
-@kernel
+@routine
 def about_x(angle: float) -> Quat:
     return math.sin(angle / 2), 0.0, 0.0, math.cos(angle / 2)
 
 
-@kernel
+@routine
 def about_y(angle: float) -> Quat:
     return 0.0, math.sin(angle / 2), 0.0, math.cos(angle / 2)
 
 
-@kernel
+@routine
 def about_z(angle: float) -> Quat:
     return 0.0, 0.0, math.sin(angle / 2), math.cos(angle / 2)
 
 
-@kernel
+@routine
 def normalized(q: Quat) -> Quat:
     size = 1.0 / math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
     return q[0] * size, q[1] * size, q[2] * size, q[3] * size
 
 
-@kernel
+@routine
 def small_turn(x: float, y: float, z: float) -> Quat:
     """The rotation by a rotation vector, without trigonometry: good to 0.01 degree up to 45 degrees."""
     square = x * x + y * y + z * z
@@ -105,7 +105,7 @@ def small_turn(x: float, y: float, z: float) -> Quat:
     return normalized((x * tangent, y * tangent, z * tangent, 1.0))
 
 
-@kernel
+@routine
 def blend(a: Quat, b: Quat, share: float) -> Quat:
     """Part of the shorter way from `a` to `b`."""
     keep = 1.0 - share
@@ -116,7 +116,7 @@ def blend(a: Quat, b: Quat, share: float) -> Quat:
     )
 
 
-@kernel
+@routine
 def from_axes(x: Vec, y: Vec, z: Vec) -> Quat:
     """The rotation that takes the world's axes to these, which must be orthonormal and right-handed."""
     if x[0] + y[1] + z[2] > 0.0:
@@ -128,23 +128,23 @@ def from_axes(x: Vec, y: Vec, z: Vec) -> Quat:
     return normalized((z[0] + x[2], y[2] + z[1], 1.0 - x[0] - y[1] + z[2], x[1] - y[0]))
 
 
-@kernel
+@routine
 def vec_at(rows: Floats, row: int) -> Vec:
     """Row `row` of a (rows, 3) array, in double precision."""
     return rows[row, 0] + 0.0, rows[row, 1] + 0.0, rows[row, 2] + 0.0
 
 
-@kernel
+@routine
 def quat_at(rows: Floats, row: int) -> Quat:
     """Row `row` of a (rows, 4) array, in double precision."""
     return rows[row, 0] + 0.0, rows[row, 1] + 0.0, rows[row, 2] + 0.0, rows[row, 3] + 0.0
 
 
-@kernel
+@routine
 def put_vec(rows: Floats, row: int, v: Vec) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2] = v
 
 
-@kernel
+@routine
 def put_quat(rows: Floats, row: int, q: Quat) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = q

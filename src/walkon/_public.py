@@ -1,0 +1,9 @@
+"""What `walkon` loads on first use."""
+
+import walkon.render  # noqa: F401  (It enters the writers of pictures in the registry.)
+from walkon.body.hanim import JOINTS
+from walkon.scene.file import load
+from walkon.scene.recording import Recording
+from walkon.scene.scene import Person, Scene
+
+__all__ = ["JOINTS", "Person", "Recording", "Scene", "load"]

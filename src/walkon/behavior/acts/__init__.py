@@ -1,0 +1,1 @@
+"""Behaviours, planned once in Python into orders and track rows."""

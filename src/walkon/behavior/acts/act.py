@@ -1,0 +1,88 @@
+"""What the director needs of a planned behaviour, and what a behaviour is given to plan with."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from walkon.arrays import Row
+from walkon.behavior.controllers.tracks import Tracks
+from walkon.behavior.schedule import Timing
+from walkon.behavior.stage import Stage
+from walkon.gait.group import Walker
+
+Times: TypeAlias = Mapping[str, float]  # by sync point, on the scene's clock
+
+SEVEN_POINTS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
+LEGS, EYES, HANDS = "the legs", "the gaze", ("the left hand", "the right hand")
+# How readily a phase changes its length. Spare time goes to the hold after a stroke, or failing that to the one before.
+RIGID, STRIKING, WAITING, HOLDING = 1e-5, 0.3, 15.0, 1000.0
+
+
+class Refusal(Exception):
+    """This behaviour cannot be performed. It becomes a warning, and the rest of the block goes on."""
+
+    def __init__(self, warning_type: str, message: str) -> None:
+        super().__init__(message)
+        self.type = warning_type
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Situation:
+    """How things are expected to stand when the behaviour starts."""
+
+    stage: Stage
+    person: int
+    walker: Walker  # a double
+    now: float
+    is_free: Callable[[str], bool]  # whether a part of the body is
+    follows_walk: bool = False  # an earlier walk of the block has been rehearsed, perhaps with times yet to settle
+
+
+class Act:
+    """By itself it does nothing for a while."""
+
+    claims: tuple[str, ...] = ()  # the parts of the body that no other behaviour may use meanwhile
+    claimed_between = ("start", "end")
+
+    def __init__(self, timing: Timing) -> None:
+        self.timing = timing
+
+    def steer(self, walker: Walker, times: Times) -> None:
+        """Give the legs their order, if there is one. It is called on doubles too."""
+
+    def start(self, times: Times) -> None:
+        """Set the rest of the body going."""
+
+    def retime(self, times: Times) -> None:
+        """Follow a change in the sync points still to come."""
+
+    def interrupt(self, now: float) -> None:
+        """Let go of the body."""
+
+
+class TrackedAct(Act):
+    """An act that kernels play from rows of a track table."""
+
+    def __init__(self, timing: Timing, tracks: Tracks, person: int, rows: int = 1) -> None:
+        super().__init__(timing)
+        self._tracks, self._person, self._rows = tracks, person, rows
+        self._serials: list[int] = []
+
+    def fill(self, row: Row, index: int) -> None:
+        """Write this kind's own fields. The row's times are set."""
+        raise NotImplementedError
+
+    def start(self, times: Times) -> None:
+        self._serials = [self._tracks.begin(self._person, times["start"]) for _ in range(self._rows)]
+        self.retime(times)
+
+    def retime(self, times: Times) -> None:
+        for index, serial in enumerate(self._serials):
+            row = self._tracks.find(serial)
+            row["times"] = [times.get(point, times.get("ready", times["end"])) for point in SEVEN_POINTS]
+            row["gone"] = times["end"]
+            self.fill(row, index)
+
+    def interrupt(self, now: float) -> None:
+        for serial in self._serials:
+            self._tracks.cut(serial, now)

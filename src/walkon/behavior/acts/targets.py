@@ -1,0 +1,88 @@
+"""What a `target` names, and turning the feet when it lies too far round."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from walkon.arrays import Row
+from walkon.behavior.acts.act import Refusal, Situation
+from walkon.behavior.acts.attributes import as_number
+from walkon.behavior.controllers.tracks import AT_POINT
+from walkon.behavior.script import NO_SUCH_TARGET
+from walkon.errors import suggest
+from walkon.gait.group import Walker
+from walkon.geometry.rigid import Vec
+
+FURTHEST = 100_000.0  # metres from the origin; single precision in the written files is coarser than 1 cm beyond
+_SETTLING_SECONDS = 0.35
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    point: Vec  # for a person, where their eyes are now
+    person: int | None = None
+
+    def write(self, row: Row) -> None:
+        row["target"], row["point"] = AT_POINT if self.person is None else self.person, self.point
+
+    def bearing(self, place: Vec) -> float:
+        """Radians to the left of the heading of someone at (x, z, heading)."""
+        x, z = self.point[0] - place[0], self.point[2] - place[1]
+        return math.remainder(math.atan2(x, z) - place[2], math.tau) if math.hypot(x, z) > 0.2 else 0.0
+
+
+def words_of(text: str) -> list[str]:
+    if re.search(r"\d,\d", text) and re.search(r"\d\s+[-+\d]", text):
+        raise Refusal(NO_SUCH_TARGET, f"the target '{text}' has decimal commas. Write decimals with a point.")
+    return text.replace(",", " ").split()
+
+
+def find_target(text: str, situation: Situation) -> Target:
+    """An id, "x y z", or "x z" on the floor."""
+    stage = situation.stage
+    if text in stage.things:
+        return Target(stage.things[text])
+    if text in stage.people:
+        person = stage.people[text]
+        if person == situation.person:
+            raise Refusal(NO_SUCH_TARGET, f"'{text}' cannot be their own target.")
+        other = Walker(stage.walkers, person)
+        other.advance(stage.now)
+        x, z, _ = other.place(stage.now)
+        return Target((x, float(other.size["eye_height"]), z), person)
+    numbers = [number for word in words_of(text) if (number := as_number(word)) is not None]
+    if len(numbers) not in (2, 3) or len(numbers) != len(words_of(text)):
+        names = [*stage.things, *(name for name, person in stage.people.items() if person != situation.person)]
+        hint = suggest(text, names) if names else "Add a thing of that name, or give a point as 'x y z'."
+        raise Refusal(NO_SUCH_TARGET, f"nothing is called '{text}'. {hint}")
+    if max(map(abs, numbers)) > FURTHEST:
+        raise Refusal(NO_SUCH_TARGET, f"the target '{text}' is over {FURTHEST:.0f} m from the origin.")
+    return Target((numbers[0], numbers[1] if len(numbers) == 3 else 0.0, numbers[-1]))
+
+
+@dataclass(frozen=True, slots=True)
+class Facing:
+    """A wish to have a target between two bearings. Feet that have nothing else to do turn to bring it to a third."""
+
+    target: Target
+    least: float
+    most: float
+    wanted: float = 0.0
+
+    def _heading(self, walker: Walker) -> float | None:
+        bearing = self.target.bearing(walker.station)
+        if walker.going or self.least <= bearing <= self.most:
+            return None
+        return walker.station[2] + bearing - self.wanted
+
+    def seconds(self, situation: Situation) -> float:
+        """Until the body is round."""
+        walker = situation.walker
+        if (heading := self._heading(walker)) is None:
+            return 0.0
+        return walker.seconds_for(walker.turn_to(heading), situation.now) - _SETTLING_SECONDS
+
+    def steer(self, walker: Walker, now: float) -> None:
+        walker.advance(now)
+        if (heading := self._heading(walker)) is not None:
+            walker.give(walker.turn_to(heading), now)

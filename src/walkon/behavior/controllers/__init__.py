@@ -1,0 +1,1 @@
+"""Kernels that play track rows onto everybody's posture, one module for each kind."""

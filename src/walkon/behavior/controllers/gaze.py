@@ -1,0 +1,133 @@
+"""Gaze. The eyes jump first, the head and trunk follow, and the eyes then make up exactly what is left."""
+
+import math
+
+from walkon.arrays import Floats, Row, Rows
+from walkon.behavior.controllers.life import blink
+from walkon.behavior.controllers.tracks import (
+    END,
+    NO_TARGET,
+    READY,
+    RELAX,
+    START,
+    TARGET_FIELDS,
+    target_point,
+    track_type,
+    uncut,
+    upright_eyes,
+)
+from walkon.body import hanim
+from walkon.body.face import FACE_SHAPES
+from walkon.geometry.easing import clamp, ease, glide, mix, soft_clamp, wrap
+from walkon.geometry.rigid import Vec, about_x, about_y, inverse, length, mul, put_quat, quat_at, rotate, scale, sub
+from walkon.kernels import kernel, routine
+from walkon.motion import posture as p
+from walkon.motion.spine import TURN
+
+GAZE = track_type(
+    *TARGET_FIELDS,
+    ("lasting", "?"),  # a shift, which other gazes play over
+    ("blinks", "?"),
+    ("offset", "f8", 2),  # yaw and pitch
+    ("head_share", "f8"),
+    ("trunk_share", "f8"),
+)
+
+# A part that the behaviour leaves still joins in all the same when the parts above it reach these angles.
+_EYES_EASY, _EYES_EASY_UP, _EYES_EASY_DOWN = math.radians(36), math.radians(24), math.radians(36)
+_NECK_EASY, _NECK_EASY_UP, _NECK_EASY_DOWN = math.radians(62), math.radians(45), math.radians(42)
+_EYES_MOST, _EYES_MOST_UP, _EYES_MOST_DOWN = math.radians(48), math.radians(36), math.radians(52)
+_GIVES_UP = math.radians(135)
+_SACCADE_SECONDS = 0.1
+_BLINK, _LOOK_DOWN, _LOOK_UP = (FACE_SHAPES.index(f"eye{shape}Left") for shape in ("Blink", "LookDown", "LookUp"))
+
+
+@kernel
+def turn_to_gaze(tracks: Rows, postures: Rows, sizes: Rows, now: float) -> None:
+    """Turn heads and trunks."""
+    for lasting in (True, False):
+        for row in range(len(tracks)):
+            track = tracks[row]
+            if track.lasting == lasting and now <= track.gone:
+                posture = postures[track.person]
+                eyes = upright_eyes(posture, sizes[track.person])
+                yaw, pitch, _ = _bearing(track, posture, sub(target_point(track, postures, sizes, False), eyes))
+                _turn(track, posture, yaw, pitch, now)
+
+
+@routine
+def _turn(track: Row, posture: Row, yaw: float, pitch: float, now: float) -> None:
+    times, angles, fade = track.times, posture.angles, uncut(track, now)
+    head_yaw = _share(yaw, track.head_share, _EYES_EASY, _EYES_EASY)
+    head_pitch = _share(pitch, 0.8 * track.head_share, _EYES_EASY_UP, _EYES_EASY_DOWN)
+    trunk_yaw = _share(head_yaw, track.trunk_share, _NECK_EASY, _NECK_EASY)
+    trunk_pitch = _share(head_pitch, 0.4 * track.trunk_share, _NECK_EASY_UP, _NECK_EASY_DOWN)
+
+    lag = 0.15 * (times[READY] - times[START])
+    leaving = 0.0 if track.lasting else glide(now, times[RELAX], times[END])
+    head = fade * glide(now, times[START], times[READY]) * (1.0 - leaving)
+    trunk = fade * glide(now, times[START] + lag, times[READY]) * (1.0 - leaving)
+    angles[p.HEAD_YAW] = mix(angles[p.HEAD_YAW], head_yaw, head)
+    angles[p.HEAD_PITCH] = mix(angles[p.HEAD_PITCH], head_pitch, head)
+    for axis, wanted in ((0, trunk_pitch), (1, trunk_yaw)):
+        change = trunk * (wanted - posture.gaze_turn[axis])
+        posture.gaze_turn[axis] += change
+        angles[p.CHEST_PITCH + axis] += change
+        angles[p.PELVIS_PITCH + axis] += 0.25 * axis * posture.still * change
+    posture.attention = mix(posture.attention, 1.0, head)
+
+
+@routine
+def _share(angle: float, share: float, easy_below: float, easy_above: float) -> float:
+    """What one part takes of a turn: its share, or more if the parts above it would be past their ease."""
+    return angle - soft_clamp((1.0 - share) * angle, -easy_below, easy_above, 0.1)
+
+
+@routine
+def _bearing(track: Row, posture: Row, toward: Vec) -> tuple[float, float, float]:
+    """Yaw and pitch in the heading's frame, and nearness (1 / distance)."""
+    if track.target == NO_TARGET:
+        return track.offset[0], track.offset[1], 0.2
+    level = math.hypot(toward[0], toward[2])
+    yaw = wrap(math.atan2(toward[0], toward[2]) - posture.heading + track.offset[0])
+    # What passes behind or underfoot is let go of, or the head would whip round.
+    followed = (1.0 - ease(abs(yaw), _GIVES_UP, math.pi)) * ease(level, 0.02, 0.14)
+    pitch = math.atan2(-toward[1], level) + track.offset[1]
+    return yaw * followed, pitch * mix(0.3, 1.0, followed), 1.0 / max(length(toward), 0.12)
+
+
+@kernel
+def aim_eyes(tracks: Rows, postures: Rows, sizes: Rows, now: float) -> None:
+    """Choose what the eyes fix on. Spines must be posed."""
+    for lasting in (True, False):
+        for row in range(len(tracks)):
+            track = tracks[row]
+            if track.lasting == lasting and now <= track.gone:
+                posture, times = postures[track.person], track.times
+                eyes = (posture.eyes[0], posture.eyes[1], posture.eyes[2])
+                wanted = _bearing(track, posture, sub(target_point(track, postures, sizes, True), eyes))
+                weight = uncut(track, now) * ease(now, times[START], min(times[START] + _SACCADE_SECONDS, times[READY]))
+                if not lasting:
+                    weight *= 1.0 - ease(now, times[RELAX], min(times[RELAX] + 2.0 * _SACCADE_SECONDS, times[END]))
+                for axis in range(3):
+                    posture.look[axis] = mix(posture.look[axis], wanted[axis], weight)
+                if track.blinks:
+                    posture.blink = max(posture.blink, blink(now - times[START]))
+
+
+@kernel
+def pose_eyes(postures: Rows, offsets: Floats, rotations: Floats, faces: Floats) -> None:
+    for person in range(len(postures)):
+        posture = postures[person]
+        yaw, pitch = posture.heading + posture.look[0], posture.look[1]
+        direction = (math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch))
+        focus = scale(rotate(inverse(quat_at(posture.head, TURN)), direction), 1.0 / posture.look[2])
+        down = clamp(math.atan2(-focus[1], math.hypot(focus[0], focus[2])), -_EYES_MOST_UP, _EYES_MOST_DOWN)
+        tilt, open_share = about_x(down), 1.0 - posture.blink
+        for side in range(2):
+            eye = hanim.EYE[side]
+            across = clamp(math.atan2(focus[0] - offsets[person, eye, 0], focus[2]), -_EYES_MOST, _EYES_MOST)
+            put_quat(rotations[person], eye, mul(about_y(across), tilt))
+            faces[person, _BLINK + side] = posture.blink
+            faces[person, _LOOK_DOWN + side] = open_share * max(down, 0.0) / _EYES_MOST_DOWN
+            faces[person, _LOOK_UP + side] = open_share * max(-down, 0.0) / _EYES_MOST_UP

@@ -1,0 +1,172 @@
+"""Everybody's walking state, and forecasts of one walker's."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from walkon.arrays import Row, Rows
+from walkon.body.dimensions import DIMENSIONS
+from walkon.gait import stepper
+from walkon.gait.normal import GRAVITY
+from walkon.gait.orders import FASTEST_RUN, FASTEST_WALK, SLOWEST_RUN, Order
+from walkon.gait.repertoire import normal_gait
+from walkon.gait.stride import path_at, step_phase
+from walkon.gait.walkers import FOOT, FOOT_STRIKE, WALKER
+from walkon.motion.posture import POSTURE
+from walkon.tables import Table
+
+_DAWDLE = 0.1  # With more time than this dimensionless speed needs, a walker sets off later instead.
+_MOST_HURRY = 0.8
+
+
+class Walkers:
+    """A row for each person in each table."""
+
+    def __init__(self) -> None:
+        self.states, self.feet, self.sizes = Table(WALKER), Table(FOOT, 2), Table(DIMENSIONS)
+        self.postures = Table(POSTURE)
+        self.comfortable: list[float] = []
+        self._strikes: list[Rows] = []
+
+    @property
+    def cycles(self) -> Rows:
+        return normal_gait()
+
+    def add(self, size: Row, key: int, comfortable: float, place: tuple[float, float, float]) -> "Walker":
+        for table in (self.states, self.feet, self.sizes, self.postures):
+            table.append()
+        self.sizes.rows[-1], self.states.rows[-1]["key"] = size, key
+        self.comfortable.append(comfortable)
+        walker = Walker(self, len(self.states) - 1)
+        walker.stand_at(place)
+        return walker
+
+    def advance(self, now: float, person: int | None = None) -> None:
+        """Take every step that begins by `now`: everybody's, or one person's."""
+        first, end = (0, len(self.states)) if person is None else (person, person + 1)
+        while True:
+            strikes = np.empty(end - first + 16, FOOT_STRIKE)
+            tables = self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows
+            noted = stepper.advance(*tables, self.cycles, first, end, now, strikes)
+            if noted:
+                self._strikes.append(strikes[:noted].copy())
+            if noted < len(strikes):
+                return
+
+    def take_strikes(self) -> list[Rows]:
+        """The foot strikes since this was last called."""
+        strikes, self._strikes = self._strikes, []
+        return strikes
+
+
+class Walker:
+    """One row of a group."""
+
+    def __init__(self, group: Walkers, person: int) -> None:
+        self._group, self._person = group, person
+
+    @property
+    def _state(self) -> Row:
+        return self._group.states.rows[self._person]
+
+    @property
+    def size(self) -> Row:
+        return self._group.sizes.rows[self._person]
+
+    @property
+    def comfortable(self) -> float:
+        return self._group.comfortable[self._person]
+
+    @property
+    def unit_speed(self) -> float:
+        """Metres a second at a dimensionless speed of 1."""
+        return math.sqrt(GRAVITY * self.size["leg"])
+
+    @property
+    def going(self) -> bool:
+        return bool(self._state["going"])
+
+    @property
+    def station(self) -> tuple[float, float, float]:
+        """x, z and heading at the end of the current step."""
+        x, z, heading = self._state["station"].tolist()
+        return x, z, heading
+
+    def place(self, now: float) -> tuple[float, float, float]:
+        """x, z and heading."""
+        phase = step_phase(self._state, now)
+        return path_at(self._state, 0, phase), path_at(self._state, 1, phase), path_at(self._state, 2, phase)
+
+    def stand_at(self, place: tuple[float, float, float]) -> None:
+        stepper.stand_at(self._state, self._group.feet.rows[self._person], self.size, self._group.cycles, place)
+
+    def advance(self, now: float) -> None:
+        self._group.advance(now, self._person)
+
+    def give(self, order: Order, now: float) -> None:
+        """Replace any earlier order. A step under way is finished first."""
+        self.advance(math.nextafter(now, -math.inf))
+        state = self._state
+        state["going"], state["departure"], state["tempo"] = True, now + order.delay, order.tempo
+        state["wanted_speed"], state["runs"], state["sidles"] = order.speed, order.runs, order.sidles
+        state["has_facing"], state["facing"] = order.facing is not None, order.facing or 0.0
+        state["waypoint"], state["last_waypoint"] = 0, len(order.route) - 1
+        state["route"][: len(order.route)] = order.route
+
+    def stop(self, now: float) -> None:
+        """Stop in as few steps as the present speed allows."""
+        self.advance(now)
+        x, z, heading = self.station
+        speed = float(self._state["speed"])
+        ahead = self.size["leg"] * 2.2 * max(speed**2 - 0.5**2, 0.0)
+        goal = (x + ahead * math.sin(heading), z + ahead * math.cos(heading))
+        self.give(Order((goal,), max(speed, self.comfortable), runs=speed > FASTEST_WALK), now)
+
+    def turn_to(self, heading: float) -> Order:
+        return Order((self.station[:2],), self.comfortable, sidles=True, facing=heading)
+
+    def double(self) -> "Walker":
+        """A copy to try orders on."""
+        group = Walkers()
+        for name in ("states", "feet", "sizes", "postures"):
+            getattr(group, name).keep(getattr(self._group, name).rows[self._person : self._person + 1])
+        group.comfortable.append(self.comfortable)
+        return Walker(group, 0)
+
+    def finish(self) -> float:
+        """Carry the order out, and return when the walker stands still. Meant for a double."""
+        return stepper.finish_order(self._state, self._group.feet.rows[self._person], self.size, self._group.cycles)
+
+    def seconds_for(self, order: Order, now: float) -> float:
+        """How long an order would take, exactly."""
+        double = self.double()
+        double.give(order, now)
+        return max(double.finish() - now, 0.0)
+
+    def least_seconds_for(self, order: Order, now: float) -> float:
+        return self.seconds_for(replace(order, speed=_speed_range(order)[1], tempo=_MOST_HURRY), now)
+
+    def paced(self, order: Order, now: float, seconds: float) -> Order:
+        """The order, changed to take so long: by its speed as far as that goes, and the rest by tempo or delay."""
+        natural = self.seconds_for(order, now)
+        if abs(natural - seconds) < 1e-4:
+            return order
+        if abs(natural - seconds) > 0.02 * natural:
+            slow, fast = _speed_range(order)
+            for _ in range(12):
+                order = replace(order, speed=(slow + fast) / 2)
+                slow, fast = (order.speed, fast) if self.seconds_for(order, now) > seconds else (slow, order.speed)
+        # The step under way keeps its length, so the time is linear in the tempo, but not proportional to it.
+        plain, doubled = (self.seconds_for(replace(order, tempo=tempo), now) for tempo in (1.0, 2.0))
+        if doubled - plain < 1e-6:
+            return order
+        tempo = 1.0 + (seconds - plain) / (doubled - plain)
+        if tempo < 1.4:
+            return replace(order, tempo=tempo)
+        order = replace(order, delay=seconds - plain)
+        return replace(order, delay=max(order.delay + seconds - self.seconds_for(order, now), 0.0))
+
+
+def _speed_range(order: Order) -> tuple[float, float]:
+    return (SLOWEST_RUN, FASTEST_RUN) if order.runs else (min(_DAWDLE, order.speed), FASTEST_WALK)

@@ -1,0 +1,132 @@
+"""Choose the next step toward a walker's goal: how far, how much turn and how long.
+
+Lengths in this module are leg lengths, and times are in units of sqrt(leg / g).
+"""
+
+import math
+from typing import NamedTuple
+
+from walkon.arrays import Row, Rows
+from walkon.gait import cycles as c
+from walkon.gait.cycles import row_at_speed, stride_at
+from walkon.geometry.easing import clamp, ease, mix, ramp, wrap
+from walkon.geometry.noise import drift, scatter
+from walkon.kernels import routine
+
+_THERE = 1e-6
+_SPOT_SECONDS = 1.7
+_EASY_SPEED = 0.42
+# The most that speed changes from one step to the next.
+_SPEEDING, _SLOWING, _STOPPING = 0.32, 0.3, 0.52
+_BRAKING = 0.15  # in g
+_LAST_STEP = 0.75  # of a full one
+_MOST_SIDEWAYS, _MOST_BACKWARD = 0.34, 0.36
+# The leg on the inside of a turn opens wide; the other may toe in only a little.
+_OPENING_SLOW, _OPENING_FAST, _TOEING_IN = math.radians(62), math.radians(20), math.radians(14)
+
+
+class Step(NamedTuple):
+    dx: float
+    dz: float
+    turn: float
+    seconds: float
+    running: bool
+    turn_left_over: float
+
+
+@routine
+def has_arrived(walker: Row) -> bool:
+    last = walker.last_waypoint
+    away = math.hypot(walker.route[last, 0] - walker.station[0], walker.route[last, 1] - walker.station[1])
+    facing = not walker.has_facing or abs(wrap(walker.facing - walker.station[2])) < _THERE
+    return bool(walker.closing and walker.waypoint == last and away < _THERE and facing)
+
+
+@routine
+def leading_side(walker: Row, leg: float) -> int:
+    """The foot that takes the first step: the one on the side of the turn or of the side step."""
+    x, z, _ = _way(walker, leg)
+    heading = walker.station[2]
+    turn = wrap(_wanted_heading(walker, x, z) - heading)
+    leftward = turn + 2.0 * (x * math.cos(heading) - z * math.sin(heading)) * walker.sidles
+    return 0 if leftward + 0.05 * scatter(walker.key, walker.count) > 0.0 else 1
+
+
+@routine
+def choose_step(walker: Row, leg: float, cycles: Rows, side: int) -> Step:
+    """The step that `side` takes next."""
+    x, z, to_go = _way(walker, leg)
+    distance, heading, outward = math.hypot(x, z), walker.station[2], 1.0 - 2.0 * side
+    direct = walker.sidles or distance < 0.25
+    wanted = _wanted_heading(walker, x, z)
+
+    speed = min(walker.wanted_speed, math.sqrt(0.45**2 + 2.0 * _BRAKING * max(to_go - 1.6, 0.0)))
+    if not direct:
+        speed *= 1.0 - ease(abs(wrap(wanted - heading)), math.radians(30), math.radians(115))
+    slowest = walker.speed - (_SLOWING if walker.speed > 0.6 else _STOPPING)
+    speed = max(min(speed, walker.speed + _SPEEDING), slowest)
+    running = speed >= min(walker.wanted_speed, 0.6) - _THERE if walker.runs else speed > c.WALK_SPEEDS[-1]
+    rhythm = _step_seconds(walker, cycles, max(speed, min(walker.wanted_speed, _EASY_SPEED)), running)
+    length = full_length = speed * rhythm
+
+    if walker.waypoint == walker.last_waypoint and not running and distance < 4.0 * length:
+        # Share out what is left, so that the walk does not end on a stub of a step.
+        steps = math.ceil(distance / length + 0.92 - _LAST_STEP)
+        length = distance if steps <= 1 else distance / (steps - 1 + _LAST_STEP)
+        if steps <= 1:
+            direct, wanted = True, walker.facing if walker.has_facing else wanted
+    hurried = slowest * rhythm > length + _THERE
+    if hurried:
+        direct, length = False, slowest * rhythm
+
+    opening = mix(_OPENING_SLOW, _OPENING_FAST, ramp(max(length / rhythm, 0.8 * walker.speed), 0.12, 0.5))
+    turn = outward * clamp(outward * wrap(wanted - heading), -_TOEING_IN, _TOEING_IN if running else opening)
+    course = math.atan2(x, z) if direct else heading + turn
+    midway = heading + turn / 2
+    forward, sideways = length * math.cos(course - midway), outward * length * math.sin(course - midway)
+    forward = max(forward, -_MOST_BACKWARD)
+    # A foot crosses toward the other only when it lands well ahead of it.
+    allowed = clamp(sideways, -0.3 * max(forward - 0.3, 0.0), _MOST_SIDEWAYS + 0.15 * max(forward, 0.0))
+    if direct and sideways != allowed:
+        forward = clamp(forward * max(allowed / sideways, 0.0), -_MOST_BACKWARD, _MOST_BACKWARD)
+    sideways = outward * allowed
+
+    fullness = ramp(math.hypot(forward, sideways), 0.0, max(full_length, 0.5 * _EASY_SPEED * rhythm * (speed < 0.02)))
+    seconds = mix(_SPOT_SECONDS, rhythm, fullness) if rhythm > _SPOT_SECONDS and fullness < 1.0 else rhythm
+    if not running and full_length < _THERE:
+        seconds = _SPOT_SECONDS
+    sine, cosine = math.sin(midway), math.cos(midway)
+    dx, dz = forward * sine + sideways * cosine, forward * cosine - sideways * sine
+    return Step(dx * leg, dz * leg, turn, seconds, running, wrap(wanted - heading - turn))
+
+
+@routine
+def _way(walker: Row, leg: float) -> tuple[float, float, float]:
+    """The way to the next waypoint, which it moves on when one is near, and the length of the rest of the route."""
+    route = walker.route
+    while True:
+        x = (route[walker.waypoint, 0] - walker.station[0]) / leg
+        z = (route[walker.waypoint, 1] - walker.station[1]) / leg
+        to_go = math.hypot(x, z)
+        if walker.waypoint == walker.last_waypoint or to_go > 0.5 + 1.2 * walker.speed:
+            break
+        walker.waypoint += 1
+    for point in range(walker.waypoint, walker.last_waypoint):
+        to_go += math.hypot(route[point + 1, 0] - route[point, 0], route[point + 1, 1] - route[point, 1]) / leg
+    return x, z, to_go
+
+
+@routine
+def _wanted_heading(walker: Row, x: float, z: float) -> float:
+    if walker.sidles or math.hypot(x, z) < 0.25:
+        return float(walker.facing if walker.has_facing else walker.station[2])
+    return math.atan2(x, z)
+
+
+@routine
+def _step_seconds(walker: Row, cycles: Rows, speed: float, running: bool) -> float:
+    first, last = (c.FIRST_RUN, c.LAST_RUN) if running else (c.FIRST_WALK, c.LAST_WALK)
+    stride = stride_at(cycles, row_at_speed(cycles, walker.gait + first, walker.gait + last, speed))
+    # People's rhythm drifts over many steps rather than jitters (Hausdorff et al. 1997).
+    wander = 0.02 * drift(walker.key + 1, walker.count / 5.0, 0.0) + 0.01 * scatter(walker.key + 2, walker.count)
+    return (1.0 + wander) * stride / (2.0 * speed)

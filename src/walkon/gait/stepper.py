@@ -1,0 +1,203 @@
+"""The stepper owns the root and the feet. It plans one step at a time, at the exact moment that the last one ends.
+
+Footprints are the truth and the body's path runs between them, so a foot never has cause to slide. Nothing here
+depends on the frame rate.
+"""
+
+import math
+
+from walkon.arrays import Row, Rows
+from walkon.gait import cycles as c
+from walkon.gait.cycles import neighbours, row_at_stride
+from walkon.gait.footprints import as_place, detour_round, footprint, landing_clear_of
+from walkon.gait.legs import pelvis_heights
+from walkon.gait.normal import GRAVITY
+from walkon.gait.steering import Step, choose_step, has_arrived, leading_side
+from walkon.gait.stride import sample_stride
+from walkon.gait.walkers import SETTLES, STANDS, STARTS, STEPS
+from walkon.geometry.easing import clamp, mix
+from walkon.geometry.rigid import Vec, put_vec
+from walkon.kernels import kernel, routine
+
+# In units of sqrt(leg / g): the shift of weight before a first step, and the settling after a last.
+_WEIGHT_SHIFT, _SETTLING = 0.7, 1.3
+_RESTING_PHASE = 0.75
+_MOST_STEPS = 1_000_000
+
+
+@kernel
+def stand_at(walker: Row, feet: Rows, size: Row, cycles: Rows, place: Vec) -> None:
+    walker.state, walker.going, walker.closing, walker.seconds = STANDS, False, True, 1.0
+    walker.began = -math.inf
+    for end in range(2):
+        put_vec(walker.path, end, place)
+        walker.cycle[end] = walker.gait + c.ON_THE_SPOT
+    walker.station[0], walker.station[1], walker.station[2] = place
+    for side in range(2):
+        foot = feet[side]
+        foot.anchor[0], foot.anchor[1], foot.anchor[2] = footprint(size, cycles, walker.cycle[1], place, side)
+        foot.phase[:] = _RESTING_PHASE
+
+
+@kernel
+def advance(
+    walkers: Rows,
+    feet: Rows,
+    sizes: Rows,
+    postures: Rows,
+    cycles: Rows,
+    first: int,
+    end: int,
+    now: float,
+    strikes: Rows,
+) -> int:
+    """Bring walkers `first` to `end` up to `now`. Returns how many strikes it noted; if it filled them, call again."""
+    noted = 0
+    for person in range(first, end):
+        walker = walkers[person]
+        while next_decision(walker) <= now:
+            if walker.state in (STARTS, STEPS):
+                if noted == len(strikes):
+                    return noted
+                strike = strikes[noted]
+                strike.time, strike.person, strike.side = next_decision(walker), person, 1 - walker.support
+                noted += 1
+            _decide(walker, feet[person], sizes[person], cycles)
+            if walker.state in (STARTS, STEPS):
+                _balance_landing(walker, feet[person], sizes[person], cycles, postures[person])
+    return noted
+
+
+@kernel
+def finish_order(walker: Row, feet: Rows, size: Row, cycles: Rows) -> float:
+    """Take every step of the order, and return when the walker stands still. On copies, this predicts."""
+    for _ in range(_MOST_STEPS):
+        if next_decision(walker) == math.inf:
+            return float(walker.began)
+        _decide(walker, feet, size, cycles)
+    return math.inf
+
+
+@routine
+def next_decision(walker: Row) -> float:
+    if walker.state != STANDS:
+        return float(walker.began + walker.seconds)
+    return max(walker.departure, walker.began) if walker.going else math.inf
+
+
+@routine
+def _decide(walker: Row, feet: Rows, size: Row, cycles: Rows) -> None:
+    in_stride = walker.state in (STARTS, STEPS)
+    _end_step(walker, feet, in_stride)
+    if walker.going and has_arrived(walker):
+        walker.going = False
+    if walker.going and (in_stride or walker.began >= walker.departure):
+        walker.state = STEPS if in_stride else STARTS
+        if not in_stride:
+            walker.support = 1 - leading_side(walker, size.leg)
+        _plan_step(walker, feet, size, cycles, choose_step(walker, size.leg, cycles, 1 - walker.support))
+    elif in_stride:
+        walker.state, walker.seconds = SETTLES, _SETTLING * math.sqrt(size.leg / GRAVITY) * walker.tempo
+        feet[walker.support].phase[1] = _RESTING_PHASE
+    else:
+        walker.state = STANDS
+
+
+@routine
+def _end_step(walker: Row, feet: Rows, in_stride: bool) -> None:
+    """Make the end of this step the start of the next, which until it is planned goes nowhere."""
+    walker.began = next_decision(walker)
+    for axis in range(3):
+        walker.path[0, axis] = walker.path[1, axis]
+        walker.path_rate[0, axis], walker.path_rate[1, axis] = walker.path_rate[1, axis], 0.0
+    for axis in range(2):
+        walker.lean[0, axis], walker.lean[1, axis] = walker.lean[1, axis], 0.0
+    walker.cycle[0], walker.running[0] = walker.cycle[1], walker.running[1]
+    walker.sag[0], walker.sag[1] = walker.sag[1], 0.0
+    walker.glance[0], walker.glance[1] = walker.glance[1], 0.0
+    if in_stride:
+        walker.support = 1 - walker.support
+        landed = feet[walker.support]
+        landed.anchor[0], landed.anchor[1], landed.anchor[2] = as_place(landed.goal)
+        landed.phase[1] = 0.0
+    for side in range(2):
+        foot = feet[side]
+        foot.phase[0], foot.lift_off = foot.phase[1], 0.0
+        foot.detour[0] = foot.detour[1] = 0.0
+
+
+@routine
+def _plan_step(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> None:
+    unit = math.sqrt(size.leg / GRAVITY)
+    seconds = step.seconds * unit * walker.tempo
+    walker.seconds = seconds + (_WEIGHT_SHIFT * unit * walker.tempo if walker.state == STARTS else 0.0)
+    walker.count += 1
+    walker.closing = abs(step.dx) + abs(step.dz) + abs(step.turn) < 1e-6
+
+    midway = walker.station[2] + step.turn / 2
+    forward = (step.dx * math.sin(midway) + step.dz * math.cos(midway)) / size.leg
+    walker.speed, walker.running[1] = max(forward, 0.0) / step.seconds, 1.0 if step.running else 0.0
+    first, last = (c.FIRST_RUN, c.LAST_RUN) if step.running else (c.BACKWARD, c.LAST_WALK)
+    walker.cycle[1] = row_at_stride(cycles, walker.gait + first, walker.gait + last, 2.0 * forward)
+    slower, faster, share = neighbours(cycles, walker.cycle[1])
+
+    change = (step.dx, step.dz, step.turn)
+    for axis in range(3):
+        passed = mix(cycles[slower].passed, cycles[faster].passed, share) if axis < 2 else 0.5
+        walker.path[1, axis] = walker.station[axis] + passed * change[axis]
+        walker.path_rate[1, axis] = change[axis] / seconds
+        walker.station[axis] += change[axis]
+    _plan_feet(walker, feet, size, cycles, step, mix(cycles[slower].stance, cycles[faster].stance, share))
+
+    push_x = (walker.path_rate[1, 0] - walker.path_rate[0, 0]) / (walker.seconds * GRAVITY)
+    push_z = (walker.path_rate[1, 1] - walker.path_rate[0, 1]) / (walker.seconds * GRAVITY)
+    if not walker.closing:
+        walker.lean[1, 0] = 0.3 * (push_x * math.sin(midway) + push_z * math.cos(midway))
+        walker.lean[1, 1] = -0.3 * (push_x * math.cos(midway) - push_z * math.sin(midway))
+    walker.glance[1] = clamp(0.5 * step.turn + 0.4 * step.turn_left_over, -0.7, 0.7)
+
+
+@routine
+def _plan_feet(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step, stance: float) -> None:
+    side = 1 - walker.support
+    moving, support = feet[side], feet[walker.support]
+    station, planted = as_place(walker.station), as_place(support.anchor)
+    goal = landing_clear_of(size, footprint(size, cycles, walker.cycle[1], station, side), planted, side)
+    moving.goal[0], moving.goal[1], moving.goal[2] = goal
+    moving.detour[0], moving.detour[1] = detour_round(size, as_place(moving.anchor), goal, planted, side)
+    moving.phase[1] = 2.0
+    if moving.phase[0] < 1.0:
+        moving.aim[0], moving.aim[1], moving.aim[2] = goal
+        # The foot finishes its stance at the pace at which it began it.
+        moving.lift_off = 0.42 if walker.state == STARTS else clamp(1.0 / moving.phase[0] - 1.0, 0.12, 0.5)
+    if step.running:
+        support.lift_off, support.phase[1] = 2.0 * stance, 1.0 + (0.5 - stance) / (1.0 - stance)
+        beyond = (station[0] + step.dx, station[1] + step.dz, station[2])
+        support.aim[0], support.aim[1], support.aim[2] = footprint(size, cycles, walker.cycle[1], beyond, 1 - side)
+        support.goal[0], support.goal[1], support.goal[2] = as_place(support.aim)
+    else:
+        support.phase[1] = 0.5 / stance
+
+
+@routine
+def _balance_landing(walker: Row, feet: Rows, size: Row, cycles: Rows, scratch: Row) -> None:
+    """Move the end of the path along the step until both knees have their cycle's angle at the landing.
+
+    A nearly straight knee turns a millimetre into degrees, and the pelvis can be centimetres out unnoticed.
+    """
+    if walker.running[1]:
+        return
+    behind, ahead = walker.support, 1 - walker.support
+    x, z = feet[ahead].goal[0] - feet[behind].anchor[0], feet[ahead].goal[1] - feet[behind].anchor[1]
+    apart = math.hypot(x, z)
+    excess = 0.0
+    for attempt in range(3):
+        sample_stride(walker, feet, size, cycles, 1.0, scratch)
+        heights = pelvis_heights(size, scratch, feet)
+        excess = heights[behind] - heights[ahead]
+        if attempt < 2 and not walker.closing:
+            slope = apart / size.leg
+            shift = clamp(excess * slope / (slope * slope + 0.03), -0.035 * size.leg, 0.035 * size.leg)
+            walker.path[1, 0] += shift * x / apart
+            walker.path[1, 1] += shift * z / apart
+    walker.sag[1] = excess

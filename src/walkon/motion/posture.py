@@ -1,0 +1,42 @@
+"""The working pose of one frame, in the terms that controllers think in.
+
+Each layer adjusts a person's row; the last ones turn it into joint rotations.
+"""
+
+import numpy as np
+
+# The channels of `angles`. First the pelvis's offset from the walker's path, forward, to the left and up.
+FORE, SIDE, HEIGHT = 0, 1, 2
+# Then orientations in the upright frame that faces the walker's heading, in radians.
+# Pitch tips forward, yaw turns left, roll lifts the left side.
+PELVIS_PITCH, PELVIS_YAW, PELVIS_ROLL = 3, 4, 5
+CHEST_PITCH, CHEST_YAW, CHEST_ROLL = 6, 7, 8
+HEAD_PITCH, HEAD_YAW, HEAD_ROLL = 9, 10, 11
+# Then the left arm's channels and the right's, each from ARM[side], with the same signs on both sides.
+FLEXION, ABDUCTION, INWARD, ELBOW, PRONATION, WRIST_FLEXION, WRIST_DEVIATION = range(7)
+INDEX_CURL, FINGER_CURL, THUMB_CURL, SPREAD = range(7, 11)  # from 0 (flat, together) to 1 (a fist, fanned)
+ARM_CHANNELS = 11
+ARM = (12, 12 + ARM_CHANNELS)
+CHANNELS = 12 + 2 * ARM_CHANNELS
+
+POSTURE = np.dtype(
+    [
+        ("angles", "f8", CHANNELS),
+        ("x", "f8"),  # the point on the floor that the walker is passing
+        ("z", "f8"),
+        ("heading", "f8"),
+        ("step", "f8"),  # how far the current step has gone, from 0 to 1
+        ("still", "f8"),  # 1 standing, 0 stepping
+        ("shrug", "f8"),  # radians that both collarbones lift
+        ("upper_arm", "f8", (2, 4)),  # rotations in the chest's frame, the right one mirrored to the left
+        ("chest", "f8", (2, 4)),  # in the world, once the spine is posed: a position, then a rotation
+        ("head", "f8", (2, 4)),
+        ("eyes", "f8", 3),  # in the world, midway between them
+        ("look", "f8", 3),  # where the eyes aim: yaw and pitch in the heading's frame, and 1 / distance
+        ("gaze_turn", "f8", 2),  # the part of the chest's pitch and yaw that serves the gaze
+        ("attention", "f8"),  # how much of the head a gaze has
+        ("blink", "f8"),
+        ("hand_shape", "f8", (2, 4)),  # the curls and spread that the finger joints hold now
+    ],
+    align=True,
+)

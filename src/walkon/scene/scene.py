@@ -1,0 +1,198 @@
+"""People and things on one clock."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from walkon import progress
+from walkon.arrays import Floats, Rows
+from walkon.behavior.director import Director
+from walkon.behavior.reader import read_script
+from walkon.behavior.script import Block
+from walkon.behavior.stage import Stage
+from walkon.body.dimensions import dimensions_of
+from walkon.body.human.build import build_human
+from walkon.body.human.traits import Traits
+from walkon.body.model import Body
+from walkon.errors import InputError, suggest
+from walkon.gait.group import Walker
+from walkon.gait.normal import comfortable_speed
+from walkon.geometry.noise import noise_key
+from walkon.motion.clip import Clip
+from walkon.motion.take import Actor, Event, Take
+from walkon.scene import arguments
+from walkon.scene.frame import Frame
+from walkon.scene.markers import marker
+from walkon.scene.recording import Recording
+
+MOST_POSES = 3_000_000  # people x frames in one recording, which is 3.6 GB
+_SHORTEST_RUN = 1.0  # seconds, when the scripts set the length
+_TRAITS = tuple(field.name for field in fields(Traits))
+
+
+class Person:
+    """A handle on one person in a scene, made by `Scene.add_person`."""
+
+    def __init__(self, scene: "Scene", name: str, walker: Walker) -> None:
+        self._scene, self._id, self._walker = scene, name, walker
+
+    @property
+    def id(self) -> str:
+        return self._id
+
+    @property
+    def at(self) -> tuple[float, float, float]:
+        """The point on the floor that the person is standing on or passing."""
+        x, z, _ = self._walker.place(self._scene.time)
+        return x, 0.0, z
+
+    @property
+    def facing(self) -> float:
+        """Degrees anticlockwise from +Z, from -180 to 180."""
+        return math.degrees(math.remainder(self._walker.place(self._scene.time)[2], math.tau))
+
+    def do(self, bml: str) -> None:
+        """Perform BML from now on: blocks, or bare behaviours. What cannot be performed becomes a warning event."""
+        if not isinstance(bml, str):
+            raise InputError(f"do() takes BML as text, not {type(bml).__name__}.")
+        self._perform(read_script(bml))
+
+    def _perform(self, blocks: Iterable[Block]) -> None:
+        self._scene._director.send(self._id, blocks)
+
+    def __repr__(self) -> str:
+        return f"<Person {self._id!r}>"
+
+
+class Scene:
+    """The same seed and the same calls give the same motion. `seconds` is the default length of `run`."""
+
+    def __init__(self, seed: int = 0, seconds: float | None = None) -> None:
+        self._seed = arguments.whole_number("seed", seed)
+        self._seconds = None if seconds is None else _duration(seconds)
+        self._stage, self._frame = Stage(), Frame()
+        self._director = Director(self._stage)
+        self._people: dict[str, Person] = {}
+        self._bodies: list[Body] = []
+        self._noted: list[Event] = []
+        self._strikes: list[Rows] = []
+
+    @property
+    def time(self) -> float:
+        """Seconds on the scene's clock."""
+        return self._stage.now
+
+    @property
+    def people(self) -> dict[str, Person]:
+        """By id, in the order of `positions`."""
+        return dict(self._people)
+
+    @property
+    def events(self) -> list[Event]:
+        """What happened during the latest `step`, in time order."""
+        names, sides = list(self._people), ("left", "right")
+        strikes: list[Event] = [
+            {"t": time, "person": names[person], "event": "foot_strike", "side": sides[side]}
+            for batch in self._strikes
+            for time, person, side in batch.tolist()
+        ]
+        return sorted(strikes + self._noted, key=_time_of)
+
+    def add_thing(self, id: str, at: Sequence[float]) -> None:
+        """Name a point, for people to walk to, look at or point at."""
+        self._stage.things[self._new_id(id)] = arguments.point("at", at)
+
+    def add_person(self, id: str, at: Sequence[float] = (0.0, 0.0), facing: float = 0.0, **traits: Any) -> Person:
+        """Add someone standing. The traits are height, age, sex, weight, skin_tone, hair, hair_color, top_color,
+        trousers_color, shoe_color and variant; the id picks the looks that are left out."""
+        name, (x, y, z) = self._new_id(id), arguments.point("at", at)
+        heading = math.radians(arguments.number("facing", facing, -3600, 3600))
+        if y != 0.0:
+            raise InputError(
+                f"at is {y:g} m off the floor, which is at y = 0. A point is [x, y, z], with y up, or [x, z]."
+            )
+        for trait in traits:
+            if trait not in _TRAITS:
+                raise InputError(f"a person has no trait '{trait}'. {suggest(trait, _TRAITS)}")
+        given = {trait: value for trait, value in traits.items() if value is not None}
+        body = build_human(Traits(**{"variant": noise_key(0, name) % 2**31, **given}))
+
+        key = noise_key(self._seed, name)
+        walker = self._stage.walkers.add(dimensions_of(body), key, comfortable_speed(body.age), (x, z, heading))
+        self._frame.add(body.skeleton)
+        self._bodies.append(body)
+        self._stage.people[name] = len(self._people)
+        self._people[name] = Person(self, name, walker)
+        return self._people[name]
+
+    def step(self, seconds: float) -> None:
+        """Move the clock on. Motion does not depend on the size of the steps."""
+        self._advance(self.time + _duration(seconds))
+
+    def positions(self) -> Floats:
+        """The world position of every joint of every person, (people, joints, 3), in the order of `walkon.JOINTS`."""
+        if self._people:
+            self._frame.pose(self._stage)
+        return self._frame.positions()
+
+    def run(self, seconds: float | None = None, fps: float = 30) -> Recording:
+        """Record from now on, by default until every script has ended."""
+        fps = arguments.number("fps", fps, 1, 1000)
+        length = self._seconds if seconds is None else _duration(seconds)
+        if not self._people:
+            raise InputError("the scene has nobody in it to record.")
+        began, frame = self.time, self._frame
+        poses: list[tuple[Floats, Floats, Floats]] = []
+        events: list[Event] = []
+        while True:
+            self._advance(began + len(poses) / fps)
+            expected = max(self._director.horizon - began, _SHORTEST_RUN) if length is None else length
+            frames = math.ceil(expected * fps - 1e-6) + 1
+            if frames * len(self._people) > MOST_POSES:
+                raise InputError(
+                    f"{expected:g} s of {len(self._people)} people at {fps:g} fps is more than the {MOST_POSES:,} "
+                    "poses that a recording holds. Record fewer seconds at a time."
+                )
+            frame.pose(self._stage)
+            poses.append((frame.roots.rows.copy(), frame.rotations.rows.copy(), frame.faces.rows.copy()))
+            events += ({**event, "t": round(_time_of(event) - began, 6)} for event in self.events)
+            progress.report("Performing", len(poses), max(frames, len(poses)))
+            over = length is None and not self._director.unfinished and len(poses) > _SHORTEST_RUN * fps
+            if over or (length is not None and len(poses) == frames):
+                break
+        roots, rotations, faces = (np.stack(part, axis=1) for part in zip(*poses, strict=True))
+        actors = [
+            Actor(name, body, Clip(fps, roots[row], rotations[row], faces[row]))
+            for row, (name, body) in enumerate(zip(self._people, self._bodies, strict=True))
+        ]
+        props = [marker(name, at) for name, at in self._stage.things.items()]
+        return Recording(Take(tuple(actors), tuple(props), tuple(events)))
+
+    def _advance(self, until: float) -> None:
+        self._director.advance(until)
+        if self._people:
+            self._stage.walkers.advance(until)
+        self._noted, self._strikes = self._director.take_events(), self._stage.walkers.take_strikes()
+
+    def _check(self) -> list[Event]:
+        """Run the clock to the end of every script without posing anyone, and return the warnings."""
+        while (time := self._director.next_time()) is not None:
+            self._director.advance(time)
+        return [event for event in self._director.take_events() if event["event"] == "warning"]
+
+    def _new_id(self, value: object) -> str:
+        name = arguments.identifier(value)
+        if name in self._people or name in self._stage.things:
+            raise InputError(f"the id '{name}' is taken.")
+        return name
+
+
+def _duration(seconds: object) -> float:
+    return arguments.number("seconds", seconds, 0, arguments.LONGEST_SECONDS)
+
+
+def _time_of(event: Event) -> float:
+    return float(event["t"] or 0.0)
