@@ -59,6 +59,7 @@ def test_keys_ignore_case_and_anchors_can_be_merged(read):
         ("id: [a]", 3, "must be text"),
         ("{id:a}", 3, "space after the colon"),
         ("id: a\n\tsize: 2", 4, "tab"),
+        ("id:\xa0a\n  size: 2", 4, "no-break space"),
         ("id: *nothing", 3, "no anchor"),
         ("&self [*self]", 3, "no anchor"),
         ("id: a\n---\nwalkon: 1", 5, "second YAML document"),

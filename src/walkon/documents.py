@@ -84,7 +84,7 @@ class Section(BaseModel):
             raise ValueError(f"it must be a mapping with keys from {', '.join(fields)}, and is {_shape(data)}")
         for key in data:
             if key not in fields:
-                hint = "Put a space after the colon." if ":" in key else suggest(key, fields)
+                hint = "Put an ordinary space after the colon." if ":" in key else suggest(key, fields)
                 raise _KeyProblem(key, f"there is no such key. {hint}")
         return data
 
@@ -155,6 +155,8 @@ class Document:
         entries = self._root.value
         if not isinstance(entries, dict) or "walkon" not in entries:
             found = "the file is empty" if entries is None else "the format's version is missing"
+            if entries is not None and "\xa0" in self._text:
+                found += ", or is followed by a no-break space"
             raise self.error(f"{found}; begin the file with the line 'walkon: {VERSION}'")
         try:
             version = _whole(entries["walkon"].plain())

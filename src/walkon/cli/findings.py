@@ -1,17 +1,20 @@
 """Finds what is wrong with one script or scene, and tells faults from what is only not performed yet."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from walkon.behavior import dialects
-from walkon.behavior.script import NO_SUCH_TARGET, PARSING_FAILURE, Behavior
+from walkon.behavior.script import BEHAVIOR_TYPE_NOT_SUPPORTED, PARSING_FAILURE, Behavior
 from walkon.cli.inputs import ScriptFile, read_input
 from walkon.errors import InputError, suggest
 from walkon.scene.file import SceneFile
 from walkon.text import read_text
+
+_NUMBER = re.compile(r"[+-]?[0-9.]+(e[+-]?[0-9]+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +57,8 @@ def examine(path: Path, things: Mapping[str, Sequence[float]]) -> Report:
     try:
         findings = dict.fromkeys(_findings(read_input(path), things))
     except InputError as error:
+        if things and error.source is None:
+            raise  # The options are at fault, not the file.
         return Report(
             str(path), (Finding("error", PARSING_FAILURE, error.cause, error.source or str(path), error.line),)
         )
@@ -68,33 +73,42 @@ def _findings(file: SceneFile | ScriptFile, things: Mapping[str, Sequence[float]
         for each in block.behaviors
         if not dialects.is_behavior(each.kind)
     }
-    sceneless = isinstance(file, ScriptFile) and not things
-    if sceneless:
+    if isinstance(file, ScriptFile) and not things:
         things = _stand_ins([each for block in blocks for each in block.behaviors], list(file.scripts))
     for event in file.build(things=things)._check():
         finding = _finding(event)
-        if finding.severity == "warning" and (
-            kind := unknown.get((finding.source, finding.line, finding.behavior or ""))
-        ):
+        kind = unknown.get((finding.source, finding.line, finding.behavior or ""))
+        if kind and finding.type == BEHAVIOR_TYPE_NOT_SUPPORTED:
             message = f"<{kind}> is not a behaviour. {suggest(kind, dialects.CORE_KINDS)}"
-            yield replace(finding, severity="error", message=message)
-        elif not (sceneless and finding.type == NO_SUCH_TARGET):
-            yield finding
+            finding = replace(finding, severity="error", message=message)
+        yield finding
 
 
 def _finding(event: Mapping[str, Any]) -> Finding:
-    severity: Literal["error", "warning"] = "warning" if event["type"].endswith("_NOT_SUPPORTED") else "error"
     place = (event.get(key) for key in ("source", "line", "block", "behavior"))
-    return Finding(severity, event["type"], event["message"], *place)
+    return Finding("error" if _is_fault(event) else "warning", event["type"], event["message"], *place)
+
+
+def _is_fault(event: Mapping[str, Any]) -> bool:
+    message = event["message"]
+    if message.startswith("there is no lexeme"):
+        return "Did you mean" in message  # Any lexeme is valid BML, so only a near miss is a mistake.
+    # A dropped block follows from another finding, which is a fault or not by itself.
+    return not (event["type"].endswith("_NOT_SUPPORTED") or message.startswith("the block is dropped"))
 
 
 def _stand_ins(behaviors: Sequence[Behavior], people: Sequence[str]) -> dict[str, tuple[float, ...]]:
-    """A thing for each target that is a name, in a fan before the person, so that timing can be checked."""
-    targets = {each.attributes.get("target", "") for each in behaviors}
-    names = sorted(name for name in targets - {*people} if name and not _is_coordinates(name))
+    """A thing for each name that the behaviours aim at, in a fan before the person, so that timing can be checked."""
+    targets = {each.attributes.get(key, "") for each in behaviors for key in ("target", "facing")}
+    names = sorted({name for target in targets for name in _names_in(target)} - {*people})
     angles = ((number + 0.5) / len(names) - 0.5 for number in range(len(names)))
     return {name: (2 * math.sin(angle), 1.3, 2 * math.cos(angle)) for name, angle in zip(names, angles, strict=True)}
 
 
-def _is_coordinates(target: str) -> bool:
-    return len(target.replace(",", " ").split()) > 1 and target.lstrip("+-.")[:1].isdigit()
+def _names_in(target: str) -> list[str]:
+    """A target is one name, or else coordinates, which waypoints mix with names."""
+    words = target.replace(",", " ").split()
+    numbers = {word for word in words if _NUMBER.fullmatch(word)}
+    if len(words) > 1 and sum(word in numbers for word in words) > 1:
+        return [word for word in words if word not in numbers]
+    return [target] if target else []

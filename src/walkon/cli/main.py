@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
@@ -19,6 +19,8 @@ BAD_INPUT, INTERRUPTED = 2, 130
 _UsageError: Any = typer.BadParameter.__base__
 
 app = typer.Typer(
+    help="Virtual humans of every ability: BML in, animation and video out.",
+    epilog="Start with 'walkon run', which performs a built-in scene. 'walkon --version' prints the version.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -28,26 +30,14 @@ for command in (run, walk, check):
     app.command()(command)
 
 
-@app.callback(invoke_without_command=True)
-def _walkon(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
-) -> None:
-    """Virtual humans of every ability: BML in, animation and video out.
-
-    Start with 'walkon run', which performs a built-in scene into the current folder.
-    """
-    if version:
-        from importlib.metadata import version as installed
-
-        print(f"walkon {installed('walkon')}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        print(context.get_help())
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if arguments == ["--version"]:  # Not an option of typer's, which imports pydantic to read any option.
+        from importlib.metadata import version
+
+        print(f"walkon {version('walkon')}")
+        return 0
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may hold what the terminal cannot show.
     try:

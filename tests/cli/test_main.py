@@ -1,0 +1,83 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numba
+import pytest
+
+from walkon import progress
+from walkon.cli.display import SparseLines, showing_progress
+from walkon.scene.scene import Scene
+
+FILES = {"nod.bml": '<head lexeme="NOD"/>', "bad.bml": "<head>", "two.yaml": "walkon: 1\npeople: [{id: a}, {id: b}]"}
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("rn", "No such command"),
+        ("run --sed 3", "--seed"),
+        ("check", "INPUT"),
+        ("run [red]absent.bml -o a.glb", "[red]absent.bml: there is no such file"),
+        ("run . -o a.glb", "folder"),
+        ("run bad.bml -o a.glb", "bad.bml:1: "),
+        ("run nod.bml", "-o nod.mp4"),
+        ("run nod.bml -o a.glb -o a.gbl", "Did you mean '.glb'"),
+        ("run two.yaml -o a.bvh", "one person"),
+        ("run nod.bml -o a.glb --thing box", "ID=X,Y,Z"),
+        ("run nod.bml -o a.glb --thing box=1,5,0,2", "decimal points"),
+        ("run nod.bml -o a.glb --thing box=1,nan,2", "finite"),
+        ("check nod.bml --thing box=1,1e9,2", "coordinate"),
+        ("run nod.bml -o a.glb --fps 0", "fps"),
+        ("walk", "-o walk.mp4"),
+        ("walk -o a.glb --height 1,7", "write 1.7"),
+        ("walk -o a.glb --height 170", "metres"),
+        ("walk -o a.glb --speed 50", "speed"),
+    ],
+)
+def test_bad_input_is_one_message_and_writes_nothing(walkon, line, words):
+    result = walkon(line, FILES)
+    assert (result.status, result.out, len(result.errors)) == (2, "", 1)
+    assert words in result.errors[0]
+    assert {path.name for path in Path().iterdir()} == set(FILES)
+
+
+def test_ctrl_c_is_one_message(walkon, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Scene, "run", interrupt)
+    result = walkon("run nod.bml -o a.glb", FILES)
+    assert (result.status, result.errors) == (130, ["walkon: interrupted"])
+
+
+@pytest.mark.parametrize(("line", "words"), [("--help", "check"), ("walk -h", "--speed"), ("--version", "walkon 0.")])
+def test_help_and_version_do_not_import_the_engine(line, words):
+    command = [sys.executable, "-X", "importtime", "-m", "walkon", *line.split()]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {each.rpartition("|")[2].strip() for each in result.stderr.splitlines()}
+    assert words in result.stdout
+    assert imported & {"typer", "numpy", "numba", "pydantic"} == {"typer"}
+
+
+def test_a_log_gets_a_line_only_now_and_then(capsys):
+    clock = [0]
+    listener = SparseLines(lambda: clock[0])
+    for clock[0] in range(26):
+        listener("Drawing", clock[0], 25)
+    assert capsys.readouterr().err == "Drawing: 40%\nDrawing: 80%\n"
+
+
+def test_a_terminal_gets_a_bar_with_its_label_as_written(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    with showing_progress():
+        progress.report("Drawing [/b].mp4", 1, 4)
+    assert "Drawing [/b].mp4" in capsys.readouterr().err
+
+
+def test_compiling_is_announced_once(capsys):
+    with showing_progress():
+        numba.njit(lambda: 1)()
+        numba.njit(lambda: 2)()
+    assert capsys.readouterr().err.count("Compiling") == 1
