@@ -114,3 +114,12 @@ def test_a_wide_crowd_is_shown_in_part_at_a_size_that_can_be_seen():
     shares = [share(camera, one, 0) for one in crowd if in_frame(camera, head_and_feet(one, 0))]
     assert 50 < len(shares) < 1000
     assert np.median(shares) > 0.06
+
+
+def test_a_following_camera_makes_room_for_a_thing_where_the_walk_ends_and_ignores_one_on_the_way():
+    actor = glider(np.column_stack([np.zeros(750), np.minimum(np.arange(750) * 0.045, 22)]))
+    passed, reached = (Prop("balloon", (0, 2.8, z), ball((0, 0, 0), 0.1)) for z in (8, 23))
+    cameras = plan(actor, props=(passed, reached))
+    assert all(in_frame(camera, head_and_feet(actor, frame)) for frame, camera in enumerate(cameras))
+    assert in_frame(cameras[-1], reached.at)
+    assert np.ptp([camera.eye[1] for camera in cameras[:270]]) < 0.01

@@ -39,14 +39,14 @@ def test_the_floor_is_ruled_at_whole_metres():
 
 
 def test_a_shadow_falls_on_the_floor_opposite_the_key_light():
-    centre, key = np.array([-0.5, 1.2, 0.5]), np.array(lights_for(CAMERA).key)
+    centre, key = np.array([0.5, 1.2, 0.5]), np.array(lights_for(CAMERA).key)
     darkening = (paint() - paint(ball(centre, 0.2))).mean(axis=2)[..., None]
     assert at(darkening, centre - key * centre[1] / key[1]) > 25
-    assert at(darkening, (-1.0, 0, 0.9)) < 2
+    assert at(darkening, (1.0, 0, 0.9)) < 2
 
 
 def test_contact_darkens_the_floor_more_than_hovering():
-    beside = (-0.03, 0, 0.06)
+    beside = (0.03, 0, 0.06)
     assert at(paint(ball((0, 0.1, 0), 0.1)), beside) < at(paint(ball((0, 0.4, 0), 0.1)), beside) - 25
 
 
@@ -70,7 +70,7 @@ def test_one_thing_casts_a_soft_shadow_on_another():
     key, spot = np.array(lights_for(CAMERA).key), np.array([0.0, 0.5, 0.0])
     camera = Camera((0.0, 1.5, 1.0), tuple(spot), 25.0)
     picture = paint(table(0.5), ball(spot + 0.5 * key, 0.1), camera=camera)
-    line = np.array([at(picture, spot + np.array([x, 0, 0]), camera) for x in np.arange(0, 0.25, 0.005)])
+    line = np.array([at(picture, spot + np.array([-x, 0, 0]), camera) for x in np.arange(0, 0.25, 0.005)])
     assert line[0] < line[-1] - 30
     assert np.diff(line).max() < (line[-1] - line[0]) / 3
 

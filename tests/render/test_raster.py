@@ -41,9 +41,9 @@ def test_samples_hold_what_rays_would_hit(two_sided, ahead):
     corners = np.random.default_rng(3).normal(size=(24, 3, 3)) + EYE + [0, 0, ahead]
     samples = draw(corners.reshape(-1, 3), np.arange(72).reshape(-1, 3), two_sided)
     nearest, depth = trace(corners, two_sided)
-    hit, nearness = np.isfinite(depth), samples.nearness.ravel()
+    hit, nearness = np.isfinite(depth), samples.nearness[:, : 8 * WIDTH].ravel()
     assert hit.mean() > 0.1
-    agree = (samples.triangle.ravel() == nearest) & np.isclose(nearness, 1 / depth, rtol=2e-3)
+    agree = (samples.triangle[:, : 8 * WIDTH].ravel() == nearest) & np.isclose(nearness, 1 / depth, rtol=2e-3)
     assert np.where(hit, agree, nearness == 0).mean() > 0.999
 
 
@@ -53,7 +53,7 @@ def test_neighbouring_triangles_leave_no_crack():
     points = np.unique(rng.integers(-16, 8 * WIDTH + 16, size=(3000, 2)), axis=0) / 8 + 1 / 16
     points = np.concatenate([points, [[-9, -9], [99, -9], [-9, 99], [99, 99]]])
     rays = np.column_stack([points, np.ones(len(points))]) @ np.linalg.inv(MATRIX).T
-    assert draw(EYE + 3 * rays, Delaunay(points).simplices, True).nearness.min() > 0
+    assert draw(EYE + 3 * rays, Delaunay(points).simplices, True).nearness[:, : 8 * WIDTH].min() > 0
 
 
 def test_triangles_with_no_area_or_no_place_draw_nothing():

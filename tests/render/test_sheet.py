@@ -52,3 +52,12 @@ def test_the_side_view_turns_with_the_person():
     _, side = plan_strips(Take((glider([(0, 0)] * 8, facing),)))
     ahead = np.column_stack([np.sin(np.radians(facing)), np.zeros(8), np.cos(np.radians(facing))])
     np.testing.assert_allclose([shot.camera.axes()[0] for shot in side.shots], ahead, atol=1e-5)
+
+
+def test_a_walk_also_shows_one_whole_stride_but_not_one_with_a_stop_in_it():
+    times = [0.4, 1.2, 2.0, 7.0]
+    events = [{"t": t, "person": "p0", "event": "foot_strike", "side": "right"} for t in times]
+    events.insert(2, {"t": 1.6, "person": "p0", "event": "foot_strike", "side": "left"})
+    stride = plan_strips(Take(walkers(1, 240).actors, events=tuple(events)))[-1]
+    assert stride.title == "p0, one stride"
+    assert [shot.frame for shot in stride.shots] == list(range(36, 60, 3))

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from walkon.arrays import Floats
+from walkon.arrays import Bools, Floats
 from walkon.motion.take import Take
 from walkon.render.camera import Camera
-from walkon.render.framing import Angle, best_bearing, distance_for, elevation_for, spaced
-from walkon.render.outlines import HEAD, Outlines, corners_of, outlines_of
+from walkon.render.framing import Angle, best_bearing, distance_for, elevation_for, nearest_things, spaced
+from walkon.render.outlines import HEAD, HIPS, Outlines, corners_of, outlines_of
 
 # Shares of the picture's height that the tallest person takes up.
 GOOD_SHARE = 0.5  # enough for a still camera
@@ -20,6 +20,9 @@ _CROWD = 12  # people
 _GLIDE_SECONDS = 0.9  # the deviation of the blur, which leaves nothing of even a slow stride's sway
 _ZOOM_SECONDS = 0.9
 _WORTH_MOVING = 1.25  # how much larger people must become for the camera to follow or zoom
+_FOR_A_THING = 1.25  # how much smaller than is good they may become to make room for a thing
+_ROOM_ROUND_THINGS = 0.05  # metres
+_STAYING_SPEED = 0.4  # metres a second
 _MOST_POSES = 60_000
 
 
@@ -30,22 +33,37 @@ def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, tu
     everyone = outlines_of(take.actors, frames)
     farthest = distance_for(everyone.heights.max(), least_share)
     people, middle = _subjects(everyone, width=0.8 * aspect * everyone.heights.max() / least_share)
-    things = [corners_of(prop) for prop in take.props]
-    elevation = elevation_for(people)
-    bearing = best_bearing(people, _speeds(people.ground, step), things, elevation, aspect)
-    angle = Angle(bearing + turn_deg, elevation, aspect)
+    good = min(distance_for(people.heights.max(), GOOD_SHARE), farthest)
+    things = nearest_things([corners_of(prop) for prop in take.props], people)
+    speeds, elevation = _speeds(people.ground, step), elevation_for(people)
+    angle = Angle(best_bearing(people, speeds, things, elevation, aspect) + turn_deg, elevation, aspect)
 
-    every = np.arange(take.frames)
-    track = np.stack([_glide(np.interp(every, frames, axis), _GLIDE_SECONDS * take.fps) for axis in middle.T], axis=1)
-    track[:, 1] = (people.centres[:, :, HEAD, 1] + people.radii[:, HEAD]).max() * 0.48
-    needed = angle.distances(people.centres - track[frames, None, None], people.radii).max(axis=(1, 2))
-    distances = _steady(np.interp(every, frames, np.minimum(needed, farthest)), _ZOOM_SECONDS * take.fps)
+    def every_frame(values: Floats) -> Floats:
+        return np.interp(np.arange(take.frames), frames, values)
 
-    good = distance_for(people.heights.max(), GOOD_SHARE)
-    if still := _still_camera(people, things, angle, min(max(good, _WORTH_MOVING * distances.mean()), farthest)):
+    def glided(points: Floats) -> Floats:
+        return np.stack([_glide(every_frame(axis), _GLIDE_SECONDS * take.fps) for axis in points.T], axis=1)
+
+    def needed_along(track: Floats) -> Floats:
+        return np.asarray(angle.distances(people.centres - track[frames, None, None], people.radii).max(axis=(1, 2)))
+
+    middle[:, 1] = (people.centres[:, :, HEAD, 1] + people.radii[:, HEAD]).max() * 0.48
+    track = glided(middle)
+    needed = needed_along(track)
+    if still := _still_camera(people, things, angle, min(max(good, _WORTH_MOVING * needed.mean()), farthest)):
         return [still] * take.frames
     if needed.min() > farthest and np.ptp(track, axis=0).max() < 0.1 * farthest:  # A large crowd that mills about.
         return [angle.camera(track.mean(axis=0), farthest)] * take.frames
+
+    # Things join the picture only while people stay by them: the camera would lurch at each one that they pass.
+    wider = np.zeros(len(frames))
+    staying = np.flatnonzero(_speeds(track[frames, None], step)[:, 0] < _STAYING_SPEED)
+    if things and len(staying):
+        targets, distances, joined = _fit_with_things(people.at(staying), things, angle, good)
+        middle[staying[joined]], wider[staying[joined]] = targets[joined], distances[joined]
+        track = glided(middle)
+    needed = np.minimum(np.maximum(needed_along(track), wider), farthest)
+    distances = _steady(every_frame(needed), _ZOOM_SECONDS * take.fps)
     return [angle.camera(target, distance) for target, distance in zip(track, distances.tolist(), strict=True)]
 
 
@@ -66,18 +84,29 @@ def _subjects(everyone: Outlines, width: float) -> tuple[Outlines, Floats]:
 
 def _still_camera(people: Outlines, things: Sequence[Floats], angle: Angle, limit: float) -> Camera | None:
     """One camera for the whole take, with as many things as fit, unless it must stand beyond `limit`."""
-    centres = people.centres.reshape(-1, 3)
-    radii = np.broadcast_to(people.radii, people.centres.shape[:-1]).ravel()
-    target, distance = angle.fit(centres, radii)
-    if distance > limit:
+    if angle.fit(people.centres, people.radii)[1] > limit:
         return None
-    for box in sorted(things, key=lambda box: math.dist(box.mean(axis=0), target)):
-        more = np.concatenate([centres, box]), np.concatenate([radii, np.full(len(box), 0.05)])
-        wider = angle.fit(*more)
+    targets, distances, _ = _fit_with_things(people.all_at_once(), things, angle, limit)
+    return angle.camera(targets[0], distances[0])
+
+
+def _fit_with_things(
+    people: Outlines, things: Sequence[Floats], angle: Angle, limit: float
+) -> tuple[Floats, Floats, Bools]:
+    """Each moment's target and distance, with the things that leave people near enough, and whether there were any."""
+    centres, radii = people.centres.reshape(len(people.centres), -1, 3), people.radii.ravel()
+    targets, distances = angle.fit_each(centres, radii)
+    anywhere, joined = people.centres[:, :1, HIPS], np.zeros(len(centres), bool)
+    for box in things:
+        radii = np.append(radii, np.full(len(box), _ROOM_ROUND_THINGS))
+        corners = np.broadcast_to(box, (len(centres), *box.shape))
+        new_targets, new_distances = angle.fit_each(np.concatenate([centres, corners], axis=1), radii)
         # The target moves to a new middle, so it is the people's depth that tells how small they become.
-        if wider[1] + (wider[0] - people.ground.mean(axis=(0, 1))) @ angle.toward_eye <= 1.15 * limit:
-            (centres, radii), (target, distance) = more, wider
-    return angle.camera(target, distance)
+        fits = new_distances + (new_targets - people.ground.mean(axis=1)) @ angle.toward_eye <= _FOR_A_THING * limit
+        targets[fits], distances[fits] = new_targets[fits], new_distances[fits]
+        centres = np.concatenate([centres, np.where(fits[:, None, None], corners, anywhere)], axis=1)
+        joined |= fits
+    return targets, distances, joined
 
 
 def _speeds(ground: Floats, step: float) -> Floats:
@@ -103,10 +132,16 @@ def _glide(path: Floats, deviation: float) -> Floats:
 def _steady(needed: Floats, deviation: float) -> Floats:
     """Distances that are never less than those needed: one for the whole take, unless they differ much."""
     bell = _bell(deviation)
-    held = sliding_window_view(np.pad(needed, len(bell) // 2, mode="edge"), len(bell)).max(axis=1)
-    if held.max() < _WORTH_MOVING * held.min():
-        return np.full(len(needed), held.max())
-    return np.convolve(np.pad(held, len(bell) // 2, mode="edge"), bell, "valid")
+
+    def padded(values: Floats) -> Floats:
+        return np.pad(values, len(bell) // 2, mode="edge")
+
+    blurred = np.convolve(padded(needed), bell, "valid")
+    if needed.max() < _WORTH_MOVING * blurred.min():
+        return np.full(len(needed), needed.max())
+    # Blurring cuts the peaks. What it took is made good over a whole window, so blurring that again loses none.
+    lost = sliding_window_view(padded(np.maximum(needed - blurred, 0.0)), len(bell)).max(axis=1)
+    return np.asarray(blurred + np.convolve(padded(lost), bell, "valid"))
 
 
 def _bell(deviation: float) -> Floats:

@@ -27,7 +27,7 @@ class Softness(NamedTuple):
 
 
 CAST = Softness(blur=0.012, blur_per_metre=0.085, fade_per_metre=0.35, reach=6.0)
-CONTACT = Softness(blur=0.06, blur_per_metre=0.9, fade_per_metre=0.3, reach=0.8)
+CONTACT = Softness(blur=0.07, blur_per_metre=0.9, fade_per_metre=3.0, reach=0.8)
 
 
 class Patch(NamedTuple):

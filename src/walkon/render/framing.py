@@ -37,12 +37,18 @@ class Angle:
 
     def fit(self, centres: Floats, radii: Floats | float) -> tuple[Floats, float]:
         """The target and distance of the nearest camera that holds balls (..., 3), and has them in the middle."""
+        targets, distances = self.fit_each(centres[None], radii)
+        return targets[0], float(distances[0])
+
+    def fit_each(self, centres: Floats, radii: Floats | float) -> tuple[Floats, Floats]:
+        """As `fit`, for each moment of balls (moments, ..., 3)."""
         axes, local, slopes, slack = self._seen(centres, radii)
-        depth = local[..., 2:]
-        first = (local[..., :2] + slopes * depth - slack).reshape(-1, 2).min(axis=0)
-        last = (local[..., :2] - slopes * depth + slack).reshape(-1, 2).max(axis=0)
-        middle = (depth.min() + depth.max()) / 2.0
-        return np.array([*(first + last) / 2.0, middle]) @ axes, float(middle + ((last - first) / slopes).max() / 2.0)
+        depth, balls = local[..., 2:], tuple(range(1, local.ndim - 1))
+        first = (local[..., :2] + slopes * depth - slack).min(axis=balls)
+        last = (local[..., :2] - slopes * depth + slack).max(axis=balls)
+        middle = (depth.min(axis=balls) + depth.max(axis=balls)) / 2.0
+        targets = np.column_stack([(first + last) / 2.0, middle]) @ axes
+        return targets, middle[:, 0] + ((last - first) / slopes).max(axis=1) / 2.0
 
     def distances(self, centres: Floats, radii: Floats | float) -> Floats:
         """How far from its target a camera must be to hold each ball (..., 3), measured from that target."""
@@ -66,6 +72,11 @@ def elevation_for(people: Outlines) -> float:
     return float(max(by_spread, np.interp(len(people.heights), [4, 40], [LOW_ELEVATION_DEG, 22.0])))
 
 
+def nearest_things(things: Sequence[Floats], people: Outlines) -> list[Floats]:
+    """The few boxes that someone comes closest to, nearest first."""
+    return sorted(things, key=lambda box: float(np.linalg.norm(people.ground - box.mean(axis=0), axis=-1).min()))[:12]
+
+
 def best_bearing(people: Outlines, speeds: Floats, things: Sequence[Floats], elevation: float, aspect: float) -> float:
     """The side that shows faces, strides and raised arms, with the least in the way.
 
@@ -77,7 +88,6 @@ def best_bearing(people: Outlines, speeds: Floats, things: Sequence[Floats], ele
     together = people.centres - people.ground.mean(axis=1)[:, None, None]
     arms = people.centres[:, :, HANDS] - people.centres[:, :, HIPS, None]
     arms = arms * (arms[..., 1:2] > 0.1)
-    near = sorted(things, key=lambda box: float(np.linalg.norm(people.ground - box.mean(axis=0), axis=-1).min()))[:12]
 
     def merit(bearing: float) -> float:
         angle = Angle(bearing, elevation, aspect)
@@ -87,7 +97,7 @@ def best_bearing(people: Outlines, speeds: Floats, things: Sequence[Floats], ele
         _, distance = angle.fit(together, people.radii)
         eyes = people.ground.mean(axis=1) + [0.0, people.heights.mean() / 2.0, 0.0] + 1.5 * distance * angle.toward_eye
         hidden = np.zeros(turn.shape, bool)
-        for box in near:
+        for box in things:
             hidden |= hidden_by(box, people, eyes)
         reach = np.abs(arms @ direction(bearing + 90.0, 0.0)).max(axis=(0, 2)).mean()
         blocked = 3.0 * hidden.mean() + 0.15 * hidden.any() + 1.5 * _overlap(people, eyes)

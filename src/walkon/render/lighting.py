@@ -17,13 +17,14 @@ KEY_PENUMBRA, SKY_PENUMBRA = 0.036, 0.14  # metres
 KEY_REACH, SKY_REACH = 1.6, 0.25
 
 # Linear red, green and blue.
-_KEY = (0.90, 0.84, 0.76)
+_KEY = (0.97, 0.905, 0.82)
 _FILL = (0.17, 0.185, 0.215)
 _SKY = (0.27, 0.295, 0.34)
 _BOUNCE = (0.21, 0.195, 0.18)  # from the floor
 _RIM = (0.50, 0.53, 0.58)
 _SKIN_WRAP = (0.42, 0.26, 0.20)  # Red light travels furthest under skin, so it reaches furthest round a cheek.
 _CLOTH_WRAP = 0.12
+_NAP = 0.1  # Fibres catch light at the edge of a sleeve or leg, which sets one dark leg off from the other.
 _REFLECTANCE = 0.04  # of anything but metal, head on
 
 
@@ -43,7 +44,8 @@ def lights_for(camera: Camera) -> Lights:
         x, y, z = direction(bearing + turn_deg, elevation_deg)
         return x, y, z
 
-    return Lights(key=toward(-42.0, 40.0), fill=toward(24.0, 24.0), rim=toward(140.0, 28.0))
+    # The camera prefers people who face to its right, so the key is on that side.
+    return Lights(key=toward(42.0, 40.0), fill=toward(-24.0, 24.0), rim=toward(-140.0, 28.0))
 
 
 def light(fragments: Fragments, lights: Lights, eye: Floats) -> None:
@@ -80,7 +82,7 @@ def _light(table: Floats, count: int, key: Vec, fill: Vec, rim: Vec, eye: Vec) -
         key_gloss = _highlight(normal, to_eye, key, roughness) * keyed * 1.15
         fill_gloss = _highlight(normal, to_eye, fill, roughness) * unblocked * 2.0
         # What a surface mirrors does not depend on its colour, and it is this that models dark skin and cloth.
-        mirrored = 0.008 + edge * edge * edge * (0.22 - 0.18 * roughness)
+        mirrored = 0.008 + edge * edge * (edge * 0.22 * (1.0 - roughness) + _NAP * roughness * roughness * (1.0 - skin))
         to_key = dot(normal, key)
         for channel in range(3):
             wrap = _CLOTH_WRAP + skin * (_SKIN_WRAP[channel] - _CLOTH_WRAP)

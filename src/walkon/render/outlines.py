@@ -46,6 +46,12 @@ class Outlines:
         centres = np.concatenate([head, chest, np.where(raised, hands, chest)], axis=2)
         return replace(self, centres=centres, radii=self.radii[:, :4] * [1.0, 1.15, 1.0, 1.0])
 
+    def all_at_once(self) -> "Outlines":
+        """One moment that holds each person as often as there were moments."""
+        moments = len(self.centres)
+        radii, heights = np.tile(self.radii, (moments, 1)), np.tile(self.heights, moments)
+        return Outlines(self.centres.reshape(1, *radii.shape, 3), radii, self.facing_deg.reshape(1, -1), heights)
+
     def at(self, moments: Ints | slice) -> "Outlines":
         return replace(self, centres=self.centres[moments], facing_deg=self.facing_deg[moments])
 

@@ -18,6 +18,7 @@ IN_A_ROW = np.array([(np.arange(LANES) + 0.5) / LANES, np.full(LANES, 0.5)], dty
 
 # Corners snap to a grid this much finer than a cell. Edge tests are then exact, so neighbours leave no crack.
 _SNAP = 4096.0
+_SPARE_CELLS = 6  # Rows a multiple of 4 KB long would all compete for the same lines of the cache.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,8 +26,8 @@ class Samples:
     """What is drawn so far. Nearness is any positive measure that is linear across the picture, and 0 for nothing."""
 
     pattern: Floats  # (2, 8) float32
-    nearness: Floats  # (rows, columns x 8) float32
-    triangle: Ints  # (rows, columns x 8) int32, or empty where only nearness matters
+    nearness: Floats  # (rows, at least columns x 8) float32
+    triangle: Ints  # the same shape, int32, or empty where only nearness matters
     touched: Bools  # (rows, columns), or empty likewise: false where no sample is set
 
 
@@ -36,7 +37,7 @@ def depth_samples(rows: int, columns: int, pattern: Floats) -> Samples:
 
 
 def picture_samples(rows: int, columns: int) -> Samples:
-    shape = (rows, columns * LANES)
+    shape = (rows, (columns + _SPARE_CELLS) * LANES)
     return Samples(SCATTERED, np.zeros(shape, np.float32), np.zeros(shape, np.int32), np.zeros((rows, columns), bool))
 
 
@@ -113,7 +114,7 @@ def _fill(
     touched: Bools,
 ) -> None:
     """With `two_sided` empty, all are. With `labels` empty, a triangle's label is its index."""
-    rows, columns = nearness.shape[0], nearness.shape[1] // LANES
+    rows, columns = touched.shape if len(touched) else (nearness.shape[0], nearness.shape[1] // LANES)
     across, down = load(pattern, 0, 0), load(pattern, 1, 0)
     inset_x, inset_y = 0.5, 0.5
     for lane in range(LANES):

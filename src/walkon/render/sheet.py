@@ -1,7 +1,8 @@
 """The contact sheet: strips of evenly spaced moments, each strip from one side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ _NARROW, _WIDE = 296, 598  # pixels: eight or four cells to a line
 _GAP, _MARGIN, _TITLE = 6, 18, 46
 _PAPER, _INK = (255, 255, 255), (44, 52, 64)
 _STANDING = 0.35  # metres of travel
+_LONGEST_STRIDE = 3.5  # seconds: any longer holds a stop
 _SAME_WAY_DEG = 40.0
 
 
@@ -61,8 +63,23 @@ def plan_strips(take: Take) -> list[Strip]:
     sides = [_person_strip(take, actor, frames, "side") for actor in take.actors]
     if len(take.actors) > 1:
         return [_group_strip("Everyone", take, frames, least_share=0.1, turn_deg=0.0), *sides]
-    stands = np.ptp(take.actors[0].clip.root, axis=0).max() < _STANDING
-    return [_person_strip(take, take.actors[0], frames, None if stands else "front"), *sides]
+    (actor,) = take.actors
+    stands = np.ptp(actor.clip.root, axis=0).max() < _STANDING
+    strips = [_person_strip(take, actor, frames, None if stands else "front"), *sides]
+    # Moments spread over a long walk can all fall at one phase of it, and then show nothing of the gait.
+    if not stands and (stride := _middle_stride(take)) is not None:
+        strips.append(replace(_person_strip(take, actor, stride, "side"), title=f"{actor.id}, one stride"))
+    return strips
+
+
+def _middle_stride(take: Take) -> Ints | None:
+    """Even moments from one strike of the right foot up to the next."""
+    strikes = [event for event in take.events if event["event"] == "foot_strike" and event["side"] == "right"]
+    times = [float(strike["t"] or 0.0) for strike in strikes]
+    strides = [(start, end) for start, end in pairwise(times) if end - start < _LONGEST_STRIDE and end <= take.seconds]
+    if not strides:
+        return None
+    return np.unique(np.rint(np.linspace(*strides[len(strides) // 2], _MOMENTS, endpoint=False) * take.fps).astype(int))
 
 
 def _group_strip(title: str, take: Take, frames: Ints, least_share: float, turn_deg: float) -> Strip:
