@@ -67,8 +67,9 @@ def test_keys_ignore_case_and_anchors_can_be_merged(read):
     ],
 )
 def test_an_error_names_the_line_and_the_cause(read, item, line, cause):
-    with pytest.raises(InputError, match=rf"sample.yaml:{line}: .*{cause}"):
+    with pytest.raises(InputError, match=rf"sample.yaml:{line}: .*{cause}") as caught:
         read(f"walkon: 1\nitems:\n- {item}")
+    assert caught.value.line == line
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,8 @@ def parse(text: str, source: str | None) -> Node:
     """The tree of the one document in the text."""
     try:
         return _Composer(text, source).document()
+    except InputError:
+        raise
     except MarkedYAMLError as error:
         raise _explain(error, text, source) from None
     except (YAMLError, AssertionError, ValueError, OverflowError) as error:  # The last three: odd directives, escapes.
