@@ -177,3 +177,8 @@ def test_without_the_player_only_html_is_refused(tmp_path, monkeypatch):
     check_outputs([tmp_path / "a.glb"], 1)
     with pytest.raises(InputError, match="npm registry"):
         check_outputs([tmp_path / "a.html"], 1)
+
+
+def test_a_lone_person_on_a_long_walk_is_followed_from_the_start(opened):
+    with opened(make_take(frames=400)) as page:
+        expect(page.get_by_label("Camera").locator(":checked")).to_have_text("Follow ana")

@@ -25,6 +25,10 @@ export class Cast {
     this.pose(0);
   }
 
+  get time() {
+    return this.action.time;
+  }
+
   pose(time) {
     this.action.time = time;
     this.mixer.update(0);

@@ -1,6 +1,6 @@
-import { actionBoxes, apparentHeight, openingAzimuth, shotOf } from "./framing.js";
+import { actionBoxes, apparentHeight, bestAzimuth, shotOf } from "./framing.js";
 
-const SMALLEST_FIGURE = 0.3; // of the picture's height
+const SMALLEST_FIGURE = 0.45; // of the picture's height
 
 /** Points the camera at the whole scene or at one person. */
 export class Director {
@@ -22,7 +22,7 @@ export class Director {
   open() {
     const { lens } = this.#camera;
     const [lead, ...others] = this.#cast.people;
-    const azimuth = openingAzimuth(this.#cast, this.#playback.seconds);
+    const azimuth = bestAzimuth(this.#cast, this.#playback.seconds);
     const lost = apparentHeight(lead, shotOf(this.#action, azimuth, lens), lens) < SMALLEST_FIGURE;
     this.follow(lost && !others.length ? lead : null, azimuth);
   }

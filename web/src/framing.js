@@ -5,24 +5,46 @@ const ELEVATION = MathUtils.degToRad(12);
 const THREE_QUARTERS = MathUtils.degToRad(35);
 const MARGIN = 1.12;
 const PATH_SAMPLES = 24;
+const AZIMUTHS = 36;
+const MOST_CONSIDERED = 12;
+const ELBOW_ROOM = 0.8; // metres across the picture, within which two figures crowd each other
+
+const sampleTimes = (seconds) => Array.from({ length: PATH_SAMPLES + 1 }, (_, n) => (seconds * n) / PATH_SAMPLES);
 
 /** Boxes that hold everyone from start to end, and every thing. */
 export function actionBoxes(cast, seconds) {
-  const times = Array.from({ length: PATH_SAMPLES + 1 }, (_, n) => (seconds * n) / PATH_SAMPLES);
-  const people = cast.people.flatMap((person) => times.map((time) => person.boxAt(time)));
+  const people = cast.people.flatMap((person) => sampleTimes(seconds).map((time) => person.boxAt(time)));
   return [...people, ...cast.things.map((thing) => thing.box)];
 }
 
-/** A three-quarter view of the first person, from the side on which fewer things are in the way. */
-export function openingAzimuth(cast, seconds) {
-  const [lead] = cast.people;
-  const start = lead.placeAt(0);
-  const travel = lead.placeAt(seconds).sub(start);
-  const ahead = travel.length() > 1 ? Math.atan2(travel.x, travel.z) : lead.facing;
-  const left = new Vector3(Math.cos(ahead), 0, -Math.sin(ahead));
-  const others = [...cast.things, ...cast.people.slice(1)];
-  const leaning = others.reduce((sum, other) => sum + Math.sign(other.top.clone().sub(start).dot(left)), 0);
-  return ahead + (leaning > 0 ? -THREE_QUARTERS : THREE_QUARTERS);
+/** The side from which, over the whole take, people are seen nearest to three-quarters on and least hide each other. */
+export function bestAzimuth(cast, seconds) {
+  const people = cast.people.slice(0, MOST_CONSIDERED);
+  const things = cast.things.slice(0, MOST_CONSIDERED).map((thing) => thing.top);
+  const shown = cast.time;
+  const moments = sampleTimes(seconds).map((time) => {
+    cast.pose(time);
+    return people.map(({ top, facing }) => ({ top, facing }));
+  });
+  cast.pose(shown);
+
+  function cost(azimuth) {
+    const right = new Vector3(Math.cos(azimuth), 0, -Math.sin(azimuth));
+    const overlap = (a, b) => Math.max(0, 1 - Math.abs(a.dot(right) - b.dot(right)) / ELBOW_ROOM);
+    let sum = 0;
+    for (const moment of moments) {
+      for (const person of moment) {
+        sum -= Math.cos(Math.acos(Math.cos(azimuth - person.facing)) - THREE_QUARTERS);
+        for (const other of moment) if (other !== person) sum += overlap(person.top, other.top);
+        for (const thing of things) sum += overlap(person.top, thing) / 2;
+      }
+    }
+    return sum;
+  }
+
+  const azimuths = Array.from({ length: AZIMUTHS }, (_, n) => (2 * Math.PI * n) / AZIMUTHS);
+  const costs = azimuths.map(cost);
+  return azimuths[costs.indexOf(Math.min(...costs))];
 }
 
 /** The nearest shot from `azimuth` that shows all the boxes through a camera's lens. */
