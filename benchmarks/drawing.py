@@ -1,7 +1,9 @@
-"""Drawing a 720p frame beside encoding it to H.264, both on one core. Run: python benchmarks/drawing.py"""
+"""Drawing the built-in scene at 720p beside encoding it to H.264, on one core. Run: python benchmarks/drawing.py"""
 
 import io
 import time
+from collections import deque
+from pathlib import Path
 
 import av
 import numpy as np
@@ -13,21 +15,12 @@ from walkon.render.director import plan_cameras
 from walkon.render.painter import Painter
 from walkon.render.video import SIZE, add_h264_stream, to_yuv420
 
-_FRAMES = 90
-
-
-def three_walkers() -> Take:
-    scene = walkon.Scene(seed=1)
-    for place, (sex, height) in enumerate([("female", 1.65), ("male", 1.82), ("female", 1.58)]):
-        person = scene.add_person(f"walker{place}", at=(0.7 * place, 1.1 * place), sex=sex, height=height)
-        person.do(f'<locomotion target="{0.7 * place} 0 {1.1 * place + 12}"/>')
-    return scene.run()._take
+_BUILT_IN = Path(walkon.__file__).parent / "scene" / "builtin.yaml"
 
 
 def measure(take: Take) -> tuple[float, float, int]:
-    """CPU seconds a frame to draw and to encode the middle of a take, and the triangles in its last frame."""
-    cameras, first = plan_cameras(take, SIZE[0] / SIZE[1]), max((take.frames - _FRAMES) // 2, 0)
-    shots = [Shot(frame, cameras[frame], SIZE) for frame in range(take.frames)[first : first + _FRAMES]]
+    """CPU seconds a frame to draw a take and to encode it, and the triangles in its last frame."""
+    shots = [Shot(frame, camera, SIZE) for frame, camera in enumerate(plan_cameras(take, SIZE[0] / SIZE[1]))]
     cast, painter = Cast(take, shots), Painter(SIZE)
 
     def draw(index: int) -> av.VideoFrame:
@@ -37,27 +30,30 @@ def measure(take: Take) -> tuple[float, float, int]:
         return frame
 
     draw(0)  # Compiles or loads the kernels.
-    file = io.BytesIO()
+    file, drawing = io.BytesIO(), 0.0
     with av.open(file, "w", format="mp4") as container:
         stream = add_h264_stream(container, take.fps, SIZE, threads=1)
         started = time.process_time()
-        frames = [draw(index) for index in range(len(shots))]
-        drawn = time.process_time()
-        for frame in [*frames, None]:
+        # Frame by frame in turn, so that both jobs meet the same load on the machine.
+        for index in range(take.frames):
+            before = time.process_time()
+            frame = draw(index)
+            drawing += time.process_time() - before
             container.mux(stream.encode(frame))
-        encoded = time.process_time()
+        container.mux(stream.encode(None))
+        encoding = time.process_time() - started - drawing
 
     file.seek(0)
     with av.open(file, "r") as film:
-        for before, after in zip(frames, film.decode(video=0), strict=True):
-            if np.abs(before.to_ndarray().astype(int) - after.to_ndarray()).mean() > 1.0:
-                raise SystemExit("The video differs from the frames that were drawn.")
+        (last,) = deque(film.decode(video=0), maxlen=1)
+    if np.abs(frame.to_ndarray().astype(int) - last.to_ndarray()).mean() > 1.0:
+        raise SystemExit("The video does not end with the last frame that was drawn.")
     triangles = sum(len(figure.surface.triangles) for figure in cast.figures(len(shots) - 1))
-    return (drawn - started) / len(shots), (encoded - drawn) / len(shots), triangles
+    return drawing / take.frames, encoding / take.frames, triangles
 
 
 def main() -> None:
-    drawing, encoding, triangles = measure(three_walkers())
+    drawing, encoding, triangles = measure(walkon.load(_BUILT_IN).run()._take)
     print(f"Drawing {triangles:,} triangles: {1000 * drawing:.1f} ms a frame")
     print(f"Encoding to H.264: {1000 * encoding:.1f} ms a frame")
     print(f"Drawing costs {drawing / encoding:.2f} times as much as encoding (the goal is at most 2)")

@@ -16,8 +16,8 @@ from walkon.render.figures import Figure, Surface, surface_of
 from walkon.render.painter import origin_for
 from walkon.render.simplify import simplified
 
-_CELL_PIXELS = 4.0  # the detail that a lighter skin may lose
-_CELLS = (0.0, 0.04, 0.06, 0.09, 0.13)  # metres; 0 is the full skin
+# The metres that a pixel must span, and the grid on which a skin is then simplified. Faces last while they can be seen.
+_CELLS = {0.009: 0.018, 0.013: 0.035, 0.017: 0.06, 0.023: 0.09, 0.033: 0.13}
 _SHADOW_CELL = 0.025
 _SHADOW_REACH = 1.7  # heights: someone just out of the picture can cast a shadow into it
 _MANY = 8  # people: fewer are always drawn in full
@@ -44,8 +44,8 @@ class Cast:
         for actor in take.actors:
             seen, pixel = lenses.see(actor.clip.root[frames], _SHADOW_REACH * actor.body.measures.height)
             if seen.any():
-                coarsest = _CELL_PIXELS * max(pixel[seen].min(), 0.0) if len(take.actors) >= _MANY else 0.0
-                cell = max(cell for cell in _CELLS if cell <= coarsest)
+                finest = pixel[seen].min() if len(take.actors) >= _MANY else 0.0
+                cell = max((cell for span, cell in _CELLS.items() if span <= finest), default=0.0)
                 self._actors.append((actor, seen, cell))
                 wanted.setdefault(actor.body, set()).add(cell)
         self._skins: dict[tuple[Body, float], tuple[PackedSkin, Surface]] = {}

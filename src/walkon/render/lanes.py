@@ -8,9 +8,9 @@ all eight. A set of lanes is a bit mask. No index is checked, and arrays must be
 import math
 import operator
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any, TypeAlias
 
+from llvmlite import ir
 from numba import extending
 from numba.core import cgutils, types
 
@@ -22,7 +22,6 @@ Lanes: TypeAlias = Any
 _extending: Any = extending
 _cgutils: Any = cgutils
 _types: Any = types
-ir: Any = import_module("llvmlite.ir")
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _MASK = ir.VectorType(ir.IntType(1), LANES)

@@ -23,7 +23,7 @@ _MOMENTS = 8
 _FEW = 4  # people, who each get a strip of their own
 _NARROW, _WIDE = 296, 598  # pixels: eight or four cells to a line
 _GAP, _MARGIN, _TITLE = 6, 18, 46
-_PAPER, _INK = (255, 255, 255), (44, 52, 64)
+_PAPER, _HALO, _INK = (255, 255, 255), (212, 217, 224), (44, 52, 64)
 _STANDING = 0.35  # metres of travel
 _LONGEST_STRIDE = 3.5  # seconds: any longer holds a stop
 _SAME_WAY_DEG = 40.0
@@ -48,7 +48,7 @@ def write_png(take: Take, path: Path) -> None:
     for index, shot in enumerate(tracked(shots, "Drawing the contact sheet", len(shots))):
         left, top = corners[index]
         sheet.paste(Image.fromarray(painter_for(shot.size).paint(cast.figures(index), shot.camera)), (left, top))
-        pen.text((left + 10, top + 6), f"{shot.frame / take.fps:.2f} s", _INK, font)
+        pen.text((left + 10, top + 6), f"{shot.frame / take.fps:.2f} s", _INK, font, stroke_width=2, stroke_fill=_HALO)
     sheet.save(path, format="PNG")
 
 
