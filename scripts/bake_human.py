@@ -18,6 +18,7 @@ import numpy as np
 from human_bake import figures, head, posing
 from human_bake.draping import Tailor
 from human_bake.source import Source
+from human_bake.thinning import thin
 from human_bake.topology import neighbour_mean, picker, triangulate
 from scipy import sparse
 
@@ -25,7 +26,7 @@ from walkon.arrays import Bools, Floats, Ints
 from walkon.body import hanim
 from walkon.body.face import FACE_SHAPES
 from walkon.body.human import baked
-from walkon.body.human.frame import ARM_AXIS
+from walkon.body.human.frame import ARM_AXIS, ARM_JOINTS
 from walkon.body.human.shape import BUILDS, SEXES, STAGES
 from walkon.body.human.surface import smoothstep
 from walkon.geometry.mesh import vertex_normals
@@ -34,9 +35,9 @@ SHOE_ALLOWANCE = np.array([0.012, 0.014])  # behind the heel and ahead of the to
 MASKS = ("lips", "inside-mouth", "ears", "eyelids", "fingernails")
 
 
-def _region(quads: Ints, kept: Bools, positions: Floats) -> tuple[Ints, Ints]:
-    """The vertices of the quads that are wholly kept, and triangles that index them."""
-    triangles = triangulate(quads[kept[quads].all(axis=1)], positions)
+def _region(quads: Ints, kept: Bools, positions: Floats, removable: Bools, removals: int) -> tuple[Ints, Ints]:
+    """The quads that are wholly kept, thinned: their vertices, and triangles that index those."""
+    triangles = thin(triangulate(quads[kept[quads].all(axis=1)], positions), positions, removable, removals)
     used, renumbered = np.unique(triangles, return_inverse=True)
     return used, renumbered.reshape(-1, 3)
 
@@ -44,7 +45,7 @@ def _region(quads: Ints, kept: Bools, positions: Floats) -> tuple[Ints, Ints]:
 def _uncovered(figure: Floats, joints: Floats, weights: Floats) -> Bools:
     """Head, neck and arms: the only skin that is shipped."""
     down_arm = (np.column_stack([abs(figure[:, 0]), figure[:, 1:]]) - joints[hanim.SHOULDER[0]]) @ ARM_AXIS
-    on_arm = sum(weights[:, first : first + 3 + hanim.HAND_JOINTS].sum(axis=1) for first in hanim.SHOULDER)
+    on_arm = weights[:, ARM_JOINTS].sum(axis=1)
     from_neck = figure - joints[hanim.VT1]
     neck = (from_neck[:, 1] > -0.05 - 0.6 * from_neck[:, 2]) & (abs(figure[:, 0]) < 0.115)
     return np.asarray(neck | ((on_arm > 0.7) & (down_arm > 0.08)))
@@ -64,11 +65,13 @@ class Baker:
         cloth = self.tailor.from_figure @ self.reference
         above_hip = cloth[:, 1] - joints[hanim.ROOT, 1]
         on_arm = self.tailor.on_arm > 0.5
-        legs = ~on_arm & (above_hip < 0.15) & (cloth[:, 1] > joints[hanim.ANKLE[0], 1] - 0.03)
+        legs = ~on_arm & (above_hip < 0.09) & (cloth[:, 1] > joints[hanim.ANKLE[0], 1] - 0.03)
+        uncovered = _uncovered(self.reference, joints, self.weights)
+        hands = abs(self.reference[:, 0]) > 0.3
         self.regions = {
-            "skin": _region(source.quads("body"), _uncovered(self.reference, joints, self.weights), self.reference),
-            "top": _region(self.tailor.quads, on_arm | (above_hip > -0.07), cloth),
-            "trousers": _region(self.tailor.quads, legs, cloth),
+            "skin": _region(source.quads("body"), uncovered, self.reference, hands, 1400),
+            "top": _region(self.tailor.quads, on_arm | (above_hip > -0.03), cloth, np.ones_like(legs), 1850),
+            "trousers": _region(self.tailor.quads, legs, cloth, legs, 1400),
         }
         self.riders = {"skin": picker(self.regions["skin"][0], len(self.reference)), **head.riders(source)}
         self.ride = sparse.vstack(list(self.riders.values()), format="csr")
@@ -79,14 +82,16 @@ class Baker:
         """A figure's points and its numbers, laid out as `baked` describes, at a height of 1."""
         figure, joints, _ = posing.bind(self.source, vertices, self.weights)
         trousers = self.tailor.trousers(figure, joints)
-        top = self.tailor.top(trousers, joints)
+        top = self.tailor.top(trousers, figure, joints)
         body, ankle = figure[self.source.group("body")], joints[hanim.ANKLE[0]]
         foot = body[(body[:, 1] < ankle[1]) & (body[:, 0] > 0)] - ankle
         heel, toe_tip = np.array([-foot[:, 2].min(), foot[:, 2].max()]) + SHOE_ALLOWANCE
         outline = [heel, toe_tip, 0.18 * (heel + toe_tip), *self.tailor.outline(top, trousers, joints)]
         volume = np.linalg.det(figure[self.body] / posing.STATURE).sum() / 6
         lengths = np.concatenate([joints.ravel(), outline, figure[self.crown, 1]]) / posing.STATURE
-        points = np.concatenate([self.ride @ figure, top[self.regions["top"][0]], trousers[self.regions["trousers"][0]]])
+        points = np.concatenate(
+            [self.ride @ figure, top[self.regions["top"][0]], trousers[self.regions["trousers"][0]]]
+        )
         return points / posing.STATURE, np.append(lengths, volume)
 
     def face_change(self, change: Floats, scale: float, count: int) -> tuple[Floats, Floats]:
@@ -104,7 +109,9 @@ class Baker:
         source = self.source
         bodies = [self.archetype(figures.figure(source, *kind)) for kind in itertools.product(SEXES, STAGES, BUILDS)]
         for sex in SEXES:
-            tall, short = (self.archetype(figures.figure(source, sex, "young", "middle", end)) for end in ("max", "min"))
+            tall, short = (
+                self.archetype(figures.figure(source, sex, "young", "middle", end)) for end in ("max", "min")
+            )
             bodies.append(((tall[0] - short[0]) / 2, (tall[1] - short[1]) / 2))
         count = len(bodies[0][1])
         faces = []

@@ -17,7 +17,8 @@ FORWARD = np.array([0.0, 0.0, 1.0])
 MIRROR = np.array([-1.0, 1.0, 1.0])
 THUMB_DIRECTION = np.array([-0.2, -1.0, 0.85])
 SHOULDER_DROP = np.radians(7.0)  # collarbones sink as the arms come down from the A pose
-HIP_NARROWING = 0.87  # MakeHuman's hips pivot outside the femoral heads
+NECK_LIFT = np.radians(9.0)  # MakeHuman carries the head forward
+HIP_HALF_WIDTH = 0.088  # at STATURE; MakeHuman's own hips pivot outside the femoral heads
 KNEE_SETBACK = 0.13  # of half the hips' width: without it, a plumb leg looks bent backward
 
 _TRUNK = {
@@ -82,7 +83,9 @@ def _rest_joints(source: Source, vertices: Floats) -> Floats:
     joints = np.zeros((hanim.JOINT_COUNT, 3))
     for bone, joint in _JOINT_OF_BONE.items():
         joints[hanim.JOINTS.index(joint)] = source.bone_end(vertices, bone)
-    joints[list(hanim.HIP), 0] *= HIP_NARROWING
+    size = np.ptp(vertices[source.group("body"), 1]) / STATURE
+    half_width = min(HIP_HALF_WIDTH * size**0.8, joints[hanim.HIP[0], 0])  # Small children are broad for their height.
+    joints[list(hanim.HIP), 0] = half_width, -half_width
     joints[list(hanim.KNEE), 2] -= KNEE_SETBACK * joints[hanim.HIP[0], 0]
     joints[[hanim.ROOT, hanim.SACROILIAC]] = joints[list(hanim.HIP)].mean(axis=0)
     joints[hanim.VT10] = (joints[hanim.VL1] + joints[hanim.VT6]) / 2
@@ -99,6 +102,7 @@ def _neutral_turns(source: Source, vertices: Floats, joints: Floats) -> Floats:
     turns[knee] = _swing(joints[ankle] - joints[knee], DOWN)
     turns[[ankle, toe]] = _swing((joints[toe] - joints[ankle]) * [1, 0, 1], FORWARD)
     turns[[hanim.CLAVICLE[0], hanim.SCAPULA[0]]] = Rotation.from_rotvec(-SHOULDER_DROP * FORWARD).as_matrix()
+    turns[[hanim.VC4, hanim.VC2]] = Rotation.from_euler("x", -NECK_LIFT).as_matrix()
     shoulder, elbow, wrist, thumb = (pair[0] for pair in (hanim.SHOULDER, hanim.ELBOW, hanim.WRIST, hanim.THUMB))
     upper, lower = joints[elbow] - joints[shoulder], joints[wrist] - joints[elbow]
     index, middle, little = joints[[thumb + 3, thumb + 6, thumb + 12]]

@@ -24,7 +24,6 @@ from walkon.geometry.mesh import Material
 
 _SKIN = Material("skin", roughness=0.55)
 _TOP, _TROUSERS = (Material(name, roughness=0.92, double_sided=True) for name in ("top", "trousers"))
-_TUCKED = 0.012  # metres of skin that are kept under a hem
 
 
 def _tuck_ears(skin: Surface, scalp: Scalp) -> Surface:
@@ -32,23 +31,24 @@ def _tuck_ears(skin: Surface, scalp: Scalp) -> Surface:
     x = skin.positions[:, 0]
     side = scalp.place(heading(90.0, 95.0))[0]
     excess = np.maximum(abs(x) - side, 0.0) * (baked.mask("ears") > 0.05)
-    return replace(skin, positions=skin.positions - np.outer(0.7 * excess * np.sign(x), (1.0, 0.0, 0.0)))
+    return replace(skin, positions=skin.positions - np.outer(0.5 * excess * np.sign(x), (1.0, 0.0, 0.0)))
 
 
 def make_skin(traits: Traits, shape: Shape, skeleton: Skeleton, measures: Measures) -> Skin:
-    looks, points, joints = choose_looks(traits, shape), shape.points(), skeleton.rest_positions()
+    looks, joints = choose_looks(traits, shape), skeleton.rest_positions()
+    points, expressions = fit_expressions(shape.points())
     manliness = shape.maleness * float(smoothstep(10.0, 20.0, shape.age))
     scalp = Scalp.of(points["scalp"], manliness)
-    expressions = fit_expressions(points)
     pattern = Pattern(joints, shape.height, looks)
 
     skin = baked_surface("skin", points, looks.skin)
     has_hair = looks.hair_style != "bald"
     cover = hair.coverage(scalp, looks.hair_style, skin.positions) * has_hair
-    skin = replace(skin, colors=skin_colors(skin, shape, looks, cover))
+    lash_roots = points["upper_lashes"].reshape(2, 2, -1, 3)[:, 0].reshape(-1, 3)
+    skin = replace(skin, colors=skin_colors(skin, shape, looks, cover, lash_roots))
     if looks.hair_style in hair.OVER_THE_EARS:
         skin = _tuck_ears(skin, scalp)
-    shown, kept = skin.keep((pattern.hides(skin)[skin.triangles] < _TUCKED).any(axis=1))
+    shown, kept = pattern.bare(skin)
 
     parts = [
         shown.part(_SKIN, expressions["skin"][:, kept]),

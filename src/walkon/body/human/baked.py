@@ -49,11 +49,18 @@ def pack(shapes: Floats) -> Bytes:
 @cache
 def shapes(name: str) -> Floats:
     """What `pack` was given."""
-    low, middle, high = array(name).astype(np.int32)
-    unsigned = low | middle << 8 | high << 16
-    changes = (unsigned >> 1) ^ -(unsigned & 1)
-    steps = changes.cumsum(axis=2, dtype=np.int32).cumsum(axis=0, dtype=np.int32)
-    return np.ascontiguousarray(steps.transpose(0, 2, 1), dtype=np.float32) * np.float32(_STEP)
+    with np.load(PATH) as archive:
+        planes = archive[name]
+    _, count, _, points = planes.shape
+    result = np.empty((count, points, 3), dtype=np.float32)
+    steps = np.zeros((3, points), dtype=np.int32)
+    for index in range(count):
+        low, middle, high = planes[:, index].astype(np.int32)
+        unsigned = low | middle << 8 | high << 16
+        steps += ((unsigned >> 1) ^ -(unsigned & 1)).cumsum(axis=1, dtype=np.int32)
+        result[index] = steps.T * _STEP
+    result.flags.writeable = False
+    return result
 
 
 @cache
@@ -66,11 +73,11 @@ def array(name: str) -> NDArray[Any]:
 
 def mask(name: str) -> Floats:
     """From 0 to 1 at each vertex of the skin."""
-    return array("mask_" + name) / 255.0
+    return np.asarray(array("mask_" + name) / 255.0)
 
 
 @cache
 def point_sets() -> dict[str, slice]:
-    """Where each named set lies among the points. The clothes come last, and faces and expressions stop short of them."""
+    """Where each named set lies among the points. The clothes come last; faces and expressions omit them."""
     ends = np.cumsum(array("set_sizes")).tolist()
     return {str(name): slice(*span) for name, *span in zip(array("set_names"), [0, *ends[:-1]], ends, strict=True)}

@@ -35,7 +35,7 @@ def _brow(thickness: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
     # Hairs stand up by the nose, and elsewhere lie outward and close in on the brow's ridge.
     slant = 1.1 * smoothstep(0.22, 0.0, along) + 0.15 - 0.7 * offset + rng.normal(0.0, 0.1, _HAIRS)
     forward, upward = np.cos(slant), np.sin(slant)
-    length, half = rng.uniform(0.09, 0.14, _HAIRS), 0.006 + 0.004 * smoothstep(0.0, 0.25, along)
+    length, half = rng.uniform(0.09, 0.14, _HAIRS), 0.006 + 0.004 * smoothstep(0.0, 0.25, along) - 0.003
     aspect = 3.4  # the patch's length over its height
     rows = np.stack([along - half * upward, along + half * upward, along + length * forward], axis=1)
     columns = up[:, None] + aspect * np.stack([half * forward, -half * forward, length * upward * 0.7], axis=1)
@@ -50,7 +50,9 @@ def _lashes(count: int, length: float, rng: np.random.Generator) -> tuple[Floats
     return np.outer(reach, [0.0, 0.0, 1.0]).ravel(), columns.ravel()
 
 
-def make_brows(points: dict[str, Floats], expressions: dict[str, Floats], looks: Looks, boldness: float, scale: float) -> Part:
+def make_brows(
+    points: dict[str, Floats], expressions: dict[str, Floats], looks: Looks, boldness: float, scale: float
+) -> Part:
     """`boldness`, from 0 to 1, thickens the brows and shortens the lashes."""
     rng = np.random.default_rng(looks.seed)
     surfaces, motions = [], []
@@ -58,6 +60,8 @@ def make_brows(points: dict[str, Floats], expressions: dict[str, Floats], looks:
     def add(name: str, rows: int, at: tuple[Floats, Floats], color: Floats, lift: float, sheet: bool = False) -> None:
         moves = expressions[name]
         shapes = np.concatenate([points[name][None], moves]).reshape(1 + len(moves), 2, rows, -1, 3)
+        if name == "upper_lashes":
+            shapes[0, :, 1] += np.array([0.0, 0.0015, 0.002]) * scale  # MakeHuman's lie almost along the lid.
         for grids in shapes.transpose(1, 0, 2, 3, 4):
             corners = _sample(grids, *at)
             count = corners.shape[1]
@@ -68,11 +72,11 @@ def make_brows(points: dict[str, Floats], expressions: dict[str, Floats], looks:
             surfaces.append(replace(hairs, normals=outward, triangles=np.where(facing, triangles, triangles[:, ::-1])))
             motions.append(corners[1:])
 
-    tints = np.repeat(rng.uniform(0.0, 0.22, _HAIRS) ** 2, 3)
-    add("brows", baked.BROW_GRID[0], _brow(0.36 + 0.22 * boldness, rng), mix(looks.brows, looks.skin, tints), 0.0007)
-    add("upper_lashes", 2, _lashes(40, 0.85 - 0.35 * boldness, rng), _LASH, 0.0)
+    tints = np.repeat(rng.uniform(0.0, 0.45, _HAIRS) ** 2 + 0.3 * smoothstep(0.2, 0.0, np.linspace(0, 1, _HAIRS)), 3)
+    add("brows", baked.BROW_GRID[0], _brow(0.4 + 0.14 * boldness, rng), mix(looks.brows, looks.skin, tints), 0.0007)
+    add("upper_lashes", 2, _lashes(40, 0.95 - 0.35 * boldness, rng), _LASH, 0.0008)
     add("lower_lashes", 2, _lashes(20, 0.35 - 0.1 * boldness, rng), mix(_LASH, looks.skin, 0.25), 0.0)
     along = np.linspace(0.0, 1.0, 13)
-    liner = np.concatenate([0.0 * along, (0.36 - 0.12 * boldness) * np.sin(np.pi * (0.05 + 0.85 * along))])
-    add("upper_lashes", 2, (liner, np.tile(along, 2)), _LASH, 0.0002, sheet=True)
+    liner = np.concatenate([0.0 * along, (0.45 - 0.15 * boldness) * np.sin(np.pi * (0.05 + 0.85 * along))])
+    add("upper_lashes", 2, (liner, np.tile(along, 2)), _LASH, 0.0008, sheet=True)
     return join(surfaces).part(_MATERIAL, np.concatenate(motions, axis=1))

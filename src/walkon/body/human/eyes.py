@@ -28,12 +28,12 @@ def make_eyes(eyeball: Floats, joints: Floats, looks: Looks) -> Part:
         85.0: _CORNER,
         62.0: (white + _CORNER) / 2,
         44.0: white,
-        26.0: white,
-        23.8: 0.2 * iris,
-        20.5: iris * fibres,
-        14.0: 1.25 * iris * fibres[::-1],
-        10.0: 0.6 * iris,
-        9.0: _PUPIL,
+        27.5: white,
+        25.5: 0.2 * iris,
+        22.0: iris * fibres,
+        15.0: 1.25 * iris * fibres[::-1],
+        11.0: 0.6 * iris,
+        10.0: _PUPIL,
         0.05: _PUPIL,
     }
     off_axis = np.radians(list(rings))[:, None]

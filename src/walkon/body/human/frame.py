@@ -12,6 +12,7 @@ from walkon.body.skeleton import Skeleton
 # The skin is bound with straight arms held out this far, between hanging and raised.
 BIND_ABDUCTION = np.radians(36.0)
 ARM_AXIS = np.array([np.sin(BIND_ABDUCTION), -np.cos(BIND_ABDUCTION), 0.0])  # down the left arm, as bound
+ARM_JOINTS = [shoulder + offset for shoulder in hanim.SHOULDER for offset in range(3 + hanim.HAND_JOINTS)]
 
 _BALL = 0.7  # the ball line's place from the rear of the sole to its front
 _LEFT = [joint for joint, name in enumerate(hanim.JOINTS) if name.startswith("l_")]

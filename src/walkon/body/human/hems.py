@@ -1,6 +1,7 @@
 """Finishes the cut edges of a garment."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def loops(edges: Ints) -> list[Ints]:
 
 
 def _eased(values: Floats) -> Floats:
-    for _ in range(3):
+    for _ in range(2):
         values = (np.roll(values, 1, axis=0) + values + np.roll(values, -1, axis=0)) / 3
     return values
 
@@ -33,16 +34,22 @@ def _eased(values: Floats) -> Floats:
 def hem(cloth: Surface, loop: Ints, onward: Floats, rings: Sequence[Ring], wearer: Surface | None) -> Surface:
     """A band that carries on from a cut, turns in, and closes on whatever is worn beneath, so no gap shows."""
     edge, weights = cloth.positions[loop], cloth.weights[loop]
-    outward = _eased(cloth.normals[loop])
+    outward = edge - edge.mean(axis=0)
     outward = unit(outward - onward * np.sum(outward * onward, axis=-1, keepdims=True))
-    rows = [edge + past * onward + out * outward for past, out, _ in rings]
+    rows = [(_eased(edge) if past > 0.003 else edge) + past * onward + out * outward for past, out, _ in rings]
     if wearer is None:
         lining, lining_weights = np.broadcast_to(edge.mean(axis=0), edge.shape), weights
     else:
         reach = np.linalg.norm(wearer.positions - edge.mean(axis=0), axis=1)
         near = np.flatnonzero(reach < 1.3 * np.linalg.norm(edge - edge.mean(axis=0), axis=1).max())
         nearest = near[np.linalg.norm(wearer.positions[near] - edge[:, None], axis=2).argmin(axis=1)]
-        lining, lining_weights = mix(wearer.positions[nearest], edge.mean(axis=0), 0.12), wearer.weights[nearest]
+        lining, lining_weights = (
+            mix(_eased(wearer.positions[nearest]), edge.mean(axis=0), 0.22),
+            wearer.weights[nearest],
+        )
     colors = np.multiply.outer([shade for _, _, shade in rings] + [0.3], cloth.colors[loop])
     all_weights = np.stack([*[weights] * len(rings), lining_weights])
-    return Surface.loft(np.stack([*rows, lining])[:, ::-1], colors[:, ::-1], all_weights[:, ::-1], closed=True)
+    band = Surface.loft(np.stack([*rows, lining])[:, ::-1], colors[:, ::-1], all_weights[:, ::-1], closed=True)
+    # A cut's vertices are unevenly spaced, which would show as stripes in the shading.
+    normals = _eased(band.normals.reshape(-1, len(loop), 3).transpose(1, 0, 2))
+    return replace(band, normals=unit(normals).transpose(1, 0, 2).reshape(-1, 3))

@@ -10,8 +10,8 @@ from walkon.body.human.surface import Surface, mix, smoothstep, unit
 
 _UP = np.array([0.0, 1.0, 0.0])
 _PARTING = 0.2  # the sine of its angle to the left of the midline
-_OVER_SCALP = np.array([0.0, 0.08, 0.22, 0.42, 0.68, 1.0])
-_FALLING = np.array([0.25, 0.52, 0.78, 1.0])
+_OVER_SCALP = np.array([0.0, 0.06, 0.16, 0.3, 0.46, 0.64, 0.82, 1.0])
+_FALLING = np.array([0.14, 0.32, 0.52, 0.7, 0.86, 1.0])
 
 
 def _loose_paths(scalp: Scalp, place: Floats, layer: Floats, drop: Floats) -> tuple[Floats, Floats]:
@@ -20,13 +20,15 @@ def _loose_paths(scalp: Scalp, place: Floats, layer: Floats, drop: Floats) -> tu
     `place` goes from -1 by the right cheek, through 0 at the nape, to 1 by the left cheek.
     """
     side, back = np.sign(place), 1.0 - abs(place)
-    pitch = np.radians(np.interp(back, [0.0, 0.12, 0.7, 1.0], [61.0, 52.0, -28.0, -34.0]))
+    pitch = np.radians(np.interp(back, [0.0, 0.12, 0.7, 1.0], [58.0, 51.0, -28.0, -34.0]))
     roots = unit(np.stack([_PARTING * smoothstep(1.1, 0.4, back) - 0.012 * side, np.cos(pitch), np.sin(pitch)], axis=1))
-    ends = heading(90.0, side * (57.0 + 123.0 * back))
-    over = unit(mix(roots[:, None], ends[:, None], _OVER_SCALP))
-    depth = (0.005 + 0.007 * smoothstep(0.0, 0.25, back) + 0.005 * layer)[:, None]
-    crown = scalp.place(over, 0.001 + depth * (0.12 + 0.88 * smoothstep(-0.05, 0.3, _OVER_SCALP)))
-    flare = 0.008 * np.sin(np.pi * _FALLING**1.3) - 0.012 * _FALLING**3
+    ends = heading(90.0, side * (55.0 + 125.0 * back))
+    # A curve that leaves the parting sideways and ends going straight down.
+    bend = unit(ends + np.outer(0.5 + 0.25 * smoothstep(0.0, 0.2, back), _UP))[:, None]
+    over = unit(mix(mix(roots[:, None], bend, _OVER_SCALP), mix(bend, ends[:, None], _OVER_SCALP), _OVER_SCALP))
+    depth = (0.008 + 0.005 * smoothstep(0.0, 0.25, back) + 0.005 * layer)[:, None]
+    crown = scalp.place(over, 0.001 + depth * (0.15 + 0.85 * (1.0 - (1.0 - _OVER_SCALP) ** 4)))
+    flare = 0.014 * np.sin(np.pi * _FALLING**1.3) - 0.009 * _FALLING**3
     fall = (ends[:, None] * flare[:, None] - _UP * (drop[:, None] * _FALLING)[..., None]) * scalp.scale
     outward = unit(ends[:, None] + _UP * (0.1 - 0.45 * _FALLING**2)[:, None])
     return np.concatenate([crown, crown[:, -1:] + fall], axis=1), np.concatenate([over, outward], axis=1)
@@ -36,25 +38,25 @@ def _loose(scalp: Scalp, front: float, back: float, rng: np.random.Generator) ->
     def drop(place: Floats) -> Floats:
         return back + (front - back) * smoothstep(0.3, 0.9, abs(place))
 
-    even = np.linspace(0.96, -0.96, 44)
-    sheet, _ = _loose_paths(scalp, even, np.full_like(even, -0.45), 0.93 * drop(even))
-    place = np.linspace(-1.0, 1.0, 400)
+    even = np.linspace(0.99, -0.99, 36)
+    sheet, _ = _loose_paths(scalp, even, np.full_like(even, -0.45), 0.9 * drop(even))
+    place = np.linspace(-1.0, 1.0, 330)
     layer = np.clip(0.5 + 0.4 * waves(place[:, None], 40.0, rng) + rng.normal(0.0, 0.2, len(place)), 0.0, 1.3)
-    paths, outward = _loose_paths(scalp, place, layer, drop(place) * rng.uniform(0.88, 1.04, len(place)))
+    paths, outward = _loose_paths(scalp, place, layer, drop(place) * rng.uniform(0.92, 1.02, len(place)))
     along = np.linspace(0.0, 1.0, paths.shape[1])
     drift = waves(np.stack(np.broadcast_arrays(place[:, None] * 8, along), axis=-1), 2.5, rng)
     drift = (0.004 * drift + rng.normal(0.0, 0.003, (len(place), 1))) * along * scalp.scale
     paths = paths + np.cross(_UP, outward) * drift[..., None]
-    width = rng.uniform(0.004, 0.008, (len(place), 1)) * scalp.scale
+    width = rng.uniform(0.005, 0.009, (len(place), 1)) * scalp.scale
     return [
         cap(scalp, lambda directions: 0.002 * scalp.inside(directions, 0.0, 8.0)),
-        mass(sheet.transpose(1, 0, 2), 0.5),
+        mass(sheet.transpose(1, 0, 2), 0.65),
         ribbons(paths, outward, width, (0.72 + 0.5 * layer)[:, None], rng),
     ]
 
 
 def bob(scalp: Scalp, rng: np.random.Generator) -> list[Surface]:
-    return _loose(scalp, 0.125, 0.112, rng)
+    return _loose(scalp, 0.135, 0.122, rng)
 
 
 def long(scalp: Scalp, rng: np.random.Generator) -> list[Surface]:
@@ -63,7 +65,7 @@ def long(scalp: Scalp, rng: np.random.Generator) -> list[Surface]:
 
 def _drawn_back(scalp: Scalp, tie: Floats, rng: np.random.Generator) -> list[Surface]:
     def depth(directions: Floats) -> Floats:
-        return (0.008 + 0.008 * smoothstep(0.0, 0.8, directions[..., 1])) * scalp.inside(directions, -2.0, 20.0)
+        return (0.011 + 0.008 * smoothstep(0.0, 0.8, directions[..., 1])) * scalp.inside(directions, -2.0, 20.0)
 
     def toward_tie(roots: Floats, shares: Floats) -> Floats:
         # Locks from the brow would cut through the skull on a straight line, so they are led over the top.
@@ -84,7 +86,9 @@ def _bundle(spine: Floats, radii: Floats, twist: float, locks: int, rng: np.rand
     slope = np.gradient(radii) / np.linalg.norm(np.gradient(spine, axis=0), axis=1)
 
     def spokes(count: int) -> Floats:
-        turn = (np.linspace(0, 2 * np.pi, count, endpoint=False)[:, None] + np.linspace(0, twist, len(spine)))[..., None]
+        turn = (np.linspace(0, 2 * np.pi, count, endpoint=False)[:, None] + np.linspace(0, twist, len(spine)))[
+            ..., None
+        ]
         return np.asarray(np.cos(turn) * sideways + np.sin(turn) * normal)
 
     layer = np.clip(0.5 + 0.5 * waves(spokes(locks)[:, :1], 5.0, rng) + rng.normal(0.0, 0.2, (locks, 1)), 0.0, 1.3)
@@ -98,14 +102,14 @@ def _bundle(spine: Floats, radii: Floats, twist: float, locks: int, rng: np.rand
 def bun(scalp: Scalp, rng: np.random.Generator) -> list[Surface]:
     tie = heading(62.0, 180.0)
     arc = np.linspace(0.55, np.pi - 0.04, 9)
-    spine = scalp.place(np.tile(tie, (len(arc), 1)), 0.026 - 0.028 * np.cos(arc))
-    return _drawn_back(scalp, tie, rng) + _bundle(spine, 0.039 * scalp.scale * np.sin(arc), 2.6, 80, rng)
+    spine = scalp.place(np.tile(tie, (len(arc), 1)), 0.026 - 0.032 * np.cos(arc))
+    return _drawn_back(scalp, tie, rng) + _bundle(spine, 0.045 * scalp.scale * np.sin(arc), 2.6, 80, rng)
 
 
 def ponytail(scalp: Scalp, rng: np.random.Generator) -> list[Surface]:
     tie = heading(72.0, 180.0)
-    behind = np.array([0.0, 0.018, 0.038, 0.054, 0.062, 0.06, 0.052, 0.045, 0.043])
-    above = np.array([0.0, 0.008, 0.009, -0.006, -0.038, -0.08, -0.125, -0.165, -0.2])
+    behind = np.array([0.0, 0.014, 0.028, 0.038, 0.04, 0.035, 0.026, 0.02, 0.02])
+    above = np.array([0.0, 0.004, 0.001, -0.016, -0.044, -0.08, -0.115, -0.148, -0.175])
     radii = np.array([0.018, 0.011, 0.016, 0.022, 0.026, 0.026, 0.022, 0.016, 0.007])
     spine = scalp.place(tie) + np.stack([0 * above, above, -behind], axis=1) * scalp.scale
     return _drawn_back(scalp, tie, rng) + _bundle(spine, radii * scalp.scale, 0.6, 80, rng)

@@ -14,10 +14,10 @@ from walkon.body.human.traits import Traits
 
 _Choice = TypeVar("_Choice")
 
-_SKIN = ("#efcdb8", "#e2b596", "#cb9872", "#a9744f", "#7f5236", "#523424")
-_HAIR = ("#b9955e", "#8d4a28", "#7a5838", "#573a26", "#422c1f", "#2d211b", "#201a18")  # fair to dark
+_SKIN = ("#ebc4ab", "#dfb090", "#cb9872", "#a9744f", "#7f5236", "#523424")
+_HAIR = ("#b9955e", "#8d4a28", "#7a5838", "#573a26", "#422c1f", "#33231a", "#261b16")  # fair to dark
 _IRISES = ("#5b7f9e", "#66805f", "#7d6a3c", "#6b4426", "#52321d", "#3d2617")
-_SILVER = "#cfccc8"
+_SILVER, _CREAM = "#c4c1bd", "#ece6d8"
 # Top, trousers and shoes that go together.
 _OUTFITS = (
     ("#c4573c", "#2f3f5c", "#e9e6df"),
@@ -46,6 +46,7 @@ class Looks:
     hair: Floats
     brows: Floats
     top: Floats
+    stripes: Floats | None  # across the chest
     trousers: Floats
     shoes: Floats
     long_sleeves: bool
@@ -54,7 +55,7 @@ class Looks:
 
 def linear(color: str) -> Floats:
     encoded = np.array(ImageColor.getrgb(color)[:3]) / 255.0
-    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    return np.asarray(np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4))
 
 
 def _pick(choices: Sequence[_Choice], share: float) -> _Choice:
@@ -67,7 +68,7 @@ def _usual_styles(shape: Shape, masculine: bool) -> list[str]:
         return ["side-part", "crop", *curly, *["receding"] * int(max(shape.age - 35, 0) / 15)]
     if shape.age > 60:
         return ["bun", "bob", "curly", *curly]
-    return ["bob", "ponytail", "long", "bun", *curly]
+    return ["long", "ponytail", "bob", "bun", *curly]
 
 
 def choose_looks(traits: Traits, shape: Shape) -> Looks:
@@ -86,13 +87,15 @@ def choose_looks(traits: Traits, shape: Shape) -> Looks:
     grey = 0.0 if traits.hair_color else float(smoothstep(onset, onset + 34.0, shape.age)) ** 1.5
     # A stride through the list, so that neighbouring variants never dress alike.
     top, trousers, shoes = _OUTFITS[(traits.variant + round(5 * shape.maleness) + 2 * (shape.age < 13)) % len(_OUTFITS)]
+    striped = traits.top_color is None and roll("stripes") < (0.6 if shape.age < 13 else 0.25 * shape.maleness)
     return Looks(
         skin=skin,
         iris=linear(_pick(_IRISES, colouring("iris"))),
         hair_style=traits.hair or _pick(_usual_styles(shape, roll("grooming") < shape.maleness), roll("hair")),
         hair=mix(own_hair, linear(_SILVER), grey),
-        brows=mix(0.6 * own_hair, linear(_SILVER), 0.45 * grey),
+        brows=mix(0.6 * own_hair, linear(_SILVER), 0.3 * grey),
         top=linear(traits.top_color or top),
+        stripes=linear(trousers if linear(top).mean() > 0.4 else _CREAM) if striped else None,
         trousers=linear(traits.trousers_color or trousers),
         shoes=linear(traits.shoe_color or shoes),
         long_sleeves=roll("sleeves") < 0.45 + max(shape.age - 40, 0) / 70,

@@ -26,13 +26,13 @@ def _arch(cage: Floats, upward: float) -> Surface:
     in_gap = np.arange(len(along)) % 3 == 0
     # Rows run from inside the mouth, over the biting edge, and up the face of the teeth into the gum.
     inset = np.array([0.2, 0.03, 0.0, 0.02, 0.0, 0.05])[:, None] + 0.02 * in_gap
-    rise = np.array([0.08, 0.0, 0.14, 0.29, 0.32, 0.55])[:, None] + np.outer([0, 0.03, 0, -0.05, -0.05, 0], in_gap)
+    rise = np.array([0.08, 0.0, 0.14, 0.27, 0.29, 0.4])[:, None] + np.outer([0, 0.03, 0, -0.05, -0.05, 0], in_gap)
     depth = 1.0 - np.cos(1.45 * along)
-    x = 0.9 * half_width * np.sin(1.45 * along) * (1.0 - inset)
-    y = bites[0] + (bites[1] - bites[0]) * depth + upward * rise * half_width
-    z = front - 0.85 * (front - rear) * depth - half_width * (0.05 + inset * (1.0 - depth))
+    x = (0.86 + 0.04 * upward) * half_width * np.sin(1.45 * along) * (1.0 - inset)
+    y = bites[0] + (bites[1] - bites[0]) * depth + (upward * rise - 0.07 - 0.03 * upward) * half_width
+    z = front - 0.85 * (front - rear) * depth - half_width * (0.09 - 0.04 * upward + inset * (1.0 - depth))
     colors = mix(_ENAMEL * np.where(in_gap, 0.6, 1.0)[:, None], _GUM, (np.arange(6) > 3)[:, None])
-    colors = colors * (1.0 - 0.8 * smoothstep(0.05, 0.7, depth))[:, None]
+    colors = mix(colors, 0.2 * _GUM, 0.95 * smoothstep(0.05, 0.6, depth))
     rows = slice(None, None, int(upward))
     return Surface.loft(np.stack([x, y, z], axis=-1)[rows], colors[rows], bound_to(hanim.SKULL))
 

@@ -52,7 +52,7 @@ class Scalp:
         column = around % 360 / 360 * columns
         top, left = row.astype(int), column.astype(int) % columns
         edges = [mix(self.grid[r, left], self.grid[r, (left + 1) % columns], column % 1) for r in (top, top + 1)]
-        return mix(edges[0], edges[1], row % 1) + directions * np.asarray(lift)[..., None] * self.scale
+        return np.asarray(mix(edges[0], edges[1], row % 1) + directions * np.asarray(lift)[..., None] * self.scale)
 
     def directions_of(self, points: Floats) -> Floats:
         """Nearly the inverse of `place`."""

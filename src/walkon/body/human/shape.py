@@ -18,7 +18,7 @@ BUILDS = ("slight", "middle", "heavy", "heaviest")
 ANCESTRIES = ("african", "asian", "caucasian")
 _GRID = len(SEXES) * len(STAGES) * len(BUILDS)
 
-DENSITY = 1010.0  # kg/m3, with air in the lungs
+DENSITY = 1040.0  # kg/m3
 _STAGE_BY_AGE = ((2, 4, 7, 10, 14, 18, 26, 40, 60, 80, 100), (0.38, 0.62, 0.85, 1, 1.45, 1.85, 2, 2.15, 2.6, 3, 3))
 _TALLNESS_SPAN = 0.14  # the change in height, as a share of the usual, that takes the whole change in proportions
 

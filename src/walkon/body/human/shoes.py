@@ -62,7 +62,7 @@ def make_shoes(joints: Floats, measures: Measures, color: Floats) -> Part:
     inward[along == _STATIONS[_BALL_STATION], 2] = 0.0
 
     def ring(height: Floats | float, inset: float) -> Floats:
-        return outline + inset * inward + np.outer(np.broadcast_to(height, x.shape), (0, 1, 0))
+        return np.asarray(outline + inset * inward + np.outer(height, (0, 1, 0)))
 
     def piece(grid: Floats, colors: Floats, closed: bool = True) -> Surface:
         return Surface.loft(grid, colors, _weights(grid, ball, length), closed)

@@ -35,7 +35,9 @@ def cap(scalp: Scalp, depth: Field, top_deg: Field | None = None) -> Surface:
     around = np.linspace(-180.0, 180.0, 60, endpoint=False)
     edge = scalp.hairline(around) - 1.5
     top = np.minimum(top_deg(around), edge) if top_deg else 0.5
-    directions = heading(top + (edge - top) * np.array([1, 0.95, 0.86, 0.73, 0.58, 0.42, 0.27, 0.13, 0])[:, None], around)
+    directions = heading(
+        top + (edge - top) * np.array([1, 0.95, 0.86, 0.73, 0.58, 0.42, 0.27, 0.13, 0])[:, None], around
+    )
     lift = 0.6 * depth(directions)
     lift[[0, -1] if top_deg else 0] = -0.002
     return mass(scalp.place(directions, np.where(edge - top > 12.0, lift, -0.003)), 0.55, closed=True)
@@ -105,7 +107,7 @@ def side_part(scalp: Scalp, rng: np.random.Generator) -> list[Surface]:
 
     def depth(directions: Floats) -> Floats:
         x, _, z = np.moveaxis(directions, -1, 0)
-        swept = _on_top(directions) * smoothstep(parting + 0.05, parting - 0.25, x)
+        swept = _on_top(directions) * smoothstep(parting + 0.1, parting - 0.5, x)
         full = 0.007 + 0.005 * _on_top(directions) + swept * (0.006 + 0.011 * smoothstep(0.0, 0.7, z))
         return np.asarray(full * scalp.inside(directions, -2.0, 13.0))
 
@@ -146,7 +148,7 @@ def curly(scalp: Scalp, rng: np.random.Generator) -> list[Surface]:
     fullness = 1.0 - 0.4 * scalp.squareness
 
     def depth(directions: Floats) -> Floats:
-        return fullness * (0.026 + 0.016 * _on_top(directions)) * scalp.inside(directions, -6.0, 22.0)
+        return fullness * (0.03 + 0.02 * _on_top(directions)) * scalp.inside(directions, -6.0, 22.0)
 
     roots = np.concatenate([scatter(scalp, 760, rng), along_hairline(scalp, 150, rng)])[:, None]
     first = unit(np.cross(roots, rng.normal(size=roots.shape)))
@@ -155,7 +157,7 @@ def curly(scalp: Scalp, rng: np.random.Generator) -> list[Surface]:
     size = rng.uniform(0.7, 1.2, (len(roots), 1)) * (0.55 + 0.45 * scalp.inside(roots, 0.0, 10.0))
     path = unit(roots + 0.05 * size[..., None] * spoke)
     layer = 0.5 + 0.4 * waves(roots, 9.0, rng) + rng.normal(0.0, 0.15, size.shape)
-    lift = depth(path) * (0.62 + 0.16 * layer) + 0.001 + 0.004 * size * np.sin(turn[:, 0] / 1.8)
-    outward = unit(path + 0.55 * spoke)
-    curls = ribbons(scalp.place(path, lift), outward, 0.0058 * scalp.scale * size, 0.7 + 0.5 * layer, rng)
+    lift = depth(path) * (0.6 + 0.08 * layer) + 0.001 + 0.003 * size * np.sin(turn[:, 0] / 1.8)
+    outward = unit(path + 0.4 * spoke)
+    curls = ribbons(scalp.place(path, lift), outward, 0.0066 * scalp.scale * size, 0.7 + 0.5 * layer, rng)
     return [cap(scalp, depth), curls]

@@ -18,7 +18,7 @@ def ribbons(paths: Floats, outward: Floats, width: ArrayLike, shade: ArrayLike, 
     locks, points = paths.shape[:2]
     along = np.linspace(0.0, 1.0, points)
     across = unit(np.cross(np.gradient(paths, axis=1), outward))
-    widths = np.multiply(width, np.interp(along, [0, 0.18, 0.65, 0.88, 1], [0.3, 1, 1, 0.6, 0.06]))
+    widths = np.multiply(width, np.interp(along, [0, 0.18, 0.65, 0.88, 1], [0.3, 1, 1, 0.75, 0.15]))
     positions = paths[:, :, None] + (across * widths[..., None])[:, :, None] * _EDGES
     lean = 0.45 * _EDGES + rng.normal(0.0, 0.1, (locks, 1, 1, 1))
     normals = unit(outward[:, :, None] + across[:, :, None] * lean)

@@ -32,7 +32,7 @@ def mix(first: ArrayLike, second: ArrayLike, share: ArrayLike) -> Floats:
 
 def bound_to(joint: int) -> Floats:
     """The weights of a vertex that follows one joint."""
-    return np.eye(hanim.JOINT_COUNT, dtype=np.float32)[joint]  # type: ignore[no-any-return]
+    return np.asarray(np.arange(hanim.JOINT_COUNT) == joint, dtype=np.float32)
 
 
 def grid_triangles(sheets: int, rows: int, columns: int, closed: bool = False) -> Ints:
@@ -75,11 +75,14 @@ class Surface:
     def _vertex_data(self) -> tuple[Floats, Floats, Floats, Floats]:
         return self.positions, self.normals, self.colors, self.weights
 
-    def keep(self, triangles: Bools) -> tuple["Surface", Ints]:
-        """Only those triangles, and which vertices remain."""
-        used, renumbered = np.unique(self.triangles[triangles], return_inverse=True)
+    def keep(self, wanted: Bools) -> tuple["Surface", Ints]:
+        """Only the triangles that touch a wanted vertex, and which vertices remain."""
+        triangles = self.triangles[wanted[self.triangles].any(axis=1)]
+        used = np.flatnonzero(np.bincount(triangles.ravel()))
+        numbers = np.zeros(len(wanted), dtype=np.intp)
+        numbers[used] = np.arange(len(used))
         positions, normals, colors, weights = (data[used] for data in self._vertex_data())
-        return Surface(positions, normals, colors, weights, renumbered.reshape(-1, 3)), used
+        return Surface(positions, normals, colors, weights, numbers[triangles]), used
 
     def cut(self, field: Floats) -> tuple["Surface", Ints]:
         """The part where a value given at each vertex is positive, and the edges (edges, 2) along the cut."""
@@ -104,7 +107,7 @@ class Surface:
             np.stack([near, third, far], axis=1)[~tip_kept],
         ]
         whole = Surface(positions, unit(normals), colors, weights, np.concatenate(triangles))
-        kept, used = whole.keep(np.ones(len(whole.triangles), dtype=bool))
+        kept, used = whole.keep(np.ones(len(positions), dtype=bool))
         border = np.where(tip_kept[:, None], np.stack([near, far], axis=1), np.stack([far, near], axis=1))
         return kept, np.searchsorted(used, border)
 
