@@ -24,7 +24,7 @@ LATER_TOE_OFF = 0.02
 VARIABLES = ("hip_flexion", "knee_flexion", "ankle_dorsiflexion", "pelvis_tilt", "pelvis_obliquity", "pelvis_rotation")
 CREDITS = {
     "comfortable": "Fukuchi, Fukuchi and Duarte 2018, PeerJ 6:e4640 (CC BY 4.0)",
-    "speed, stance": "regressed on Schwartz, Rozumalski and Trost 2008, J Biomech 41:1639",
+    "comfortable (a third), speed, stance": "regressed on Schwartz, Rozumalski and Trost 2008, J Biomech 41:1639",
     "stride": "Lencioni et al. 2019, Sci Data 6:309 (CC0)",
 }
 
@@ -74,6 +74,8 @@ def main(folder: Path) -> None:
             for row, speed in zip(groups, speeds, strict=True)
         ]
         quadratic, linear, _ = np.polyfit(speeds - COMFORTABLE, np.array(by_speed), 2)
+        # Laboratories differ by two or three degrees, so the curve at the comfortable speed draws on both.
+        comfortable.append(series(schwartz, "free", variable, stance(COMFORTABLE), HARMONICS))
         curves[variable] = [np.round(terms, 3).tolist() for terms in (np.mean(comfortable, axis=0), linear, quadratic)]
 
     model = {

@@ -9,14 +9,14 @@ from walkon.arrays import Row
 from walkon.geometry.easing import ease, mix, soft_max, soft_min
 from walkon.kernels import routine
 
-_MOST_TOE_BEND = math.radians(38)
+_MOST_TOE_BEND = math.radians(34)
 _PIVOT_BLUR = math.radians(30)
 
 
 @routine
 def toe_bend(pitch: float, swing: float) -> float:
-    """How far the toes bend up. They lie flat as the heel rises, and straighten early in the swing (0 to 1)."""
-    return soft_min(max(-pitch, 0.0), _MOST_TOE_BEND, 0.25) * (1.0 - ease(swing, 0.0, 0.45))
+    """How far the toes bend up. They lie flat as the heel rises, and are straight in mid-swing (0 to 1)."""
+    return soft_min(max(-pitch, 0.0), _MOST_TOE_BEND, 0.25) * (1.0 - ease(swing, 0.0, 0.45) + ease(swing, 0.7, 1.0))
 
 
 @routine

@@ -5,15 +5,16 @@ import math
 from walkon.arrays import Floats, Row, Rows
 from walkon.body import hanim
 from walkon.gait import cycles as c
-from walkon.gait.foot import toe_bend
-from walkon.geometry.easing import ease, mix, soft_max, soft_min
+from walkon.gait.foot import roll, toe_bend
+from walkon.geometry.easing import clamp, ease, mix, soft_max, soft_min
 from walkon.geometry.rigid import Quat, Vec, about_x, about_y, add, inverse, length, mul, put_quat, put_vec, rotate, sub
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
 from walkon.motion.limbs import aim_limb, limb_bend, limb_length
 from walkon.motion.spine import oriented
 
-_STRAIGHTEST = math.radians(2.0)
+_STRAIGHTEST, _STRAIGHTEST_RUNNING = math.radians(2.0), math.radians(9.0)
+_MOST_PUSH_OFF = math.radians(35)
 
 
 @kernel
@@ -22,11 +23,11 @@ def pose_legs(walkers: Rows, feet: Rows, sizes: Rows, postures: Rows, roots: Flo
         size, posture, pose = sizes[person], postures[person], rotations[person]
         above, pelvis = _pelvis(posture)
         across = rotate(pelvis, (size.hip, 0.0, 0.0))
-        root = (above[0], _height(walkers[person], feet[person], size, posture, above, across), above[2])
+        root = (above[0], _settle(walkers[person], feet[person], size, posture, above, across), above[2])
         put_vec(roots, person, root)
         put_quat(pose, hanim.ROOT, pelvis)
-        _solve_leg(feet[person, 0], size, 0, add(root, across), pelvis, posture.heading, pose)
-        _solve_leg(feet[person, 1], size, 1, sub(root, across), pelvis, posture.heading, pose)
+        _solve_leg(feet[person, 0], size, 0, add(root, across), pelvis, posture, pose)
+        _solve_leg(feet[person, 1], size, 1, sub(root, across), pelvis, posture, pose)
 
 
 @routine
@@ -57,9 +58,33 @@ def _held_at(foot: Row, size: Row, hip: Vec, knee: float) -> float:
 
 
 @routine
-def _height(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across: Vec) -> float:
-    """The supporting knee sets the height, because the other way round a millimetre's error would snap it."""
+def push_off_pitch(walker: Row, feet: Rows, size: Row, posture: Row) -> float:
+    """The pitch that the rear foot adds to its cycle's in this posture."""
+    above, pelvis = _pelvis(posture)
+    across = rotate(pelvis, (size.hip, 0.0, 0.0))
     hips = (add(above, across), sub(above, across))
+    rear = 1 - walker.support
+    return _raise_heel(feet[rear], size, hips[rear], _wanted_height(walker, feet, size, posture, hips), 1.0)
+
+
+@routine
+def _settle(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across: Vec) -> float:
+    """The pelvis's height. The rear heel rises to allow it, and only if that is not enough does the pelvis sink."""
+    hips = (add(above, across), sub(above, across))
+    height, rear = _wanted_height(walker, feet, size, posture, hips), 1 - walker.support
+    if posture.step < feet[rear].lift_off:
+        _raise_heel(feet[rear], size, hips[rear], height, ease(posture.step / feet[rear].lift_off, 0.0, 0.5))
+    straightest = mix(_STRAIGHTEST, _STRAIGHTEST_RUNNING, mix(walker.running[0], walker.running[1], posture.step))
+    for side in range(2):
+        swing = feet[side].swing
+        slack = 3.0 * size.leg * (swing * (1.0 - swing)) ** 2
+        height = soft_min(height, _held_at(feet[side], size, hips[side], straightest) + slack, 0.001 * size.leg)
+    return height
+
+
+@routine
+def _wanted_height(walker: Row, feet: Rows, size: Row, posture: Row, hips: tuple[Vec, Vec]) -> float:
+    """The supporting knee sets the height, because the other way round a millimetre's error would snap it."""
     support, other = walker.support, 1 - walker.support
     height = _held_at(feet[support], size, hips[support], feet[support].channels[c.KNEE])
     if posture.still > 0.0:
@@ -68,26 +93,48 @@ def _height(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across
     height -= max(-walker.sag[0], 0.0) * (1.0 - ease(posture.step, 0.0, 0.6))
     height -= max(walker.sag[1], 0.0) * ease(posture.step, 0.35, 1.0)
     # A runner is in the air for much of the time, and their knees are bent enough to take an error.
-    height = mix(
-        height, posture.angles[p.HEIGHT], mix(walker.running[0], walker.running[1], ease(posture.step, 0.0, 0.8))
-    )
-    for side in range(2):
-        swing = feet[side].swing
-        slack = 3.0 * size.leg * (swing * (1.0 - swing)) ** 2
-        height = soft_min(height, _held_at(feet[side], size, hips[side], _STRAIGHTEST) + slack, 0.001 * size.leg)
-    return height
+    running = mix(walker.running[0], walker.running[1], ease(posture.step, 0.0, 0.8))
+    return mix(height, posture.angles[p.HEIGHT], running)
 
 
 @routine
-def _solve_leg(foot: Row, size: Row, side: int, hip: Vec, pelvis: Quat, heading: float, pose: Floats) -> None:
+def _raise_heel(foot: Row, size: Row, hip: Vec, height: float, easing: float) -> float:
+    """Roll a planted foot toward the pitch at which its knee has the cycle's angle, and return the change.
+
+    `easing` is how far the heel may also stay lower than the cycle has it.
+    """
+    tabled = foot.channels[c.PITCH]
+    # A foot that is ahead of its hip, as in a step backward, gains no reach on its toes.
+    ahead = (foot.anchor[0] - hip[0]) * math.sin(foot.yaw) + (foot.anchor[1] - hip[2]) * math.cos(foot.yaw)
+    lowest = tabled - _MOST_PUSH_OFF * (1.0 - ease(ahead, 0.02 * size.leg, 0.14 * size.leg))
+    highest = tabled - 0.3 * min(tabled, 0.0) * easing
+    for _ in range(3):
+        lacking = height - _held_at(foot, size, hip, mix(1.0, 0.9, easing) * foot.channels[c.KNEE])
+        # A heel that rises by the ball lifts the ankle by about this much a radian.
+        _pitch_to(foot, size, clamp(foot.channels[c.PITCH] - lacking / (1.2 * size.ball), lowest, highest))
+    return float(foot.channels[c.PITCH] - tabled)
+
+
+@routine
+def _pitch_to(foot: Row, size: Row, pitch: float) -> None:
+    forward, up, _ = roll(size, pitch, 0.0)
+    foot.channels[c.PITCH], foot.ankle[1] = pitch, up
+    foot.ankle[0] = foot.anchor[0] + forward * math.sin(foot.yaw)
+    foot.ankle[2] = foot.anchor[1] + forward * math.cos(foot.yaw)
+
+
+@routine
+def _solve_leg(foot: Row, size: Row, side: int, hip: Vec, pelvis: Quat, posture: Row, pose: Floats) -> None:
     toward = sub((foot.ankle[0], foot.ankle[1], foot.ankle[2]), hip)
     knee = limb_bend(size.thigh, size.shank, length(toward))
     if foot.swing > 0.0:
         # A swinging foot gives way before its knee locks.
         least = 0.7 * foot.channels[c.KNEE] * ease(foot.swing, 0.0, 0.3) * ease(1.0 - foot.swing, 0.0, 0.05)
         knee = soft_max(knee, least, 0.4 * least)
-    knee_yaw = mix(foot.yaw, heading, 0.3)
+    knee_yaw = mix(foot.yaw, posture.heading, 0.3)
     thigh = aim_limb(size.thigh, size.shank, knee, toward, (math.cos(knee_yaw), 0.0, -math.sin(knee_yaw)))
+    put_vec(posture.hips, side, hip)
+    put_vec(posture.knees, side, add(hip, rotate(thigh, (0.0, -size.thigh, 0.0))))
     hinge, pitch = about_x(knee), foot.channels[c.PITCH]
     put_quat(pose, hanim.HIP[side], mul(inverse(pelvis), thigh))
     put_quat(pose, hanim.KNEE[side], hinge)

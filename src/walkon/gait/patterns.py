@@ -18,6 +18,8 @@ from walkon.motion import posture as p
 STANDING_KNEE = np.radians(6.0)
 _SPOT_SECONDS = 3.5  # a cycle on the spot, in units of sqrt(leg / g)
 _SPOT_WIDTH = 0.21
+# A real heel is still moving forward as it lands. Ours stops just before, so its curves run this much of a cycle early.
+_ARRIVAL_LEAD = 0.012
 
 # From standard phase to hip flexion, knee flexion and dorsiflexion, (3, samples), in degrees.
 LegCurves: TypeAlias = Callable[[Floats], Floats]
@@ -45,7 +47,7 @@ class Pattern:
 
 def on_the_spot() -> Pattern:
     def legs(phase: Floats) -> Floats:
-        knee = _through(phase, {0: 15, 12: 9, 25: 7, 48: 7, 62: 23, 78: 40, 92: 25})
+        knee = _through(phase, {0: 15, 12: 9, 25: 7, 48: 7, 62: 23, 78: 46, 92: 27})
         pitch = _through(phase, {0: -4, 10: 0, 30: 0, 50: 0, 62: -11, 76: -15, 90: -8})
         return np.array([knee / 2, knee, knee / 2 + pitch])
 
@@ -61,14 +63,17 @@ def walking(speed: float) -> Pattern:
     # The slowest measured walk still has long strides. Shorter ones shade into stepping on the spot.
     measured = min(1.0, stride / normal.stride(0.17))
 
+    # Marker models put a straight knee at about 0, where a skeleton's is singular.
+    unlocked = max(2.0, 4.0 - float(normal.curve("knee_flexion", speed, np.linspace(0.3, 0.5, 9)).min()))
+
     def legs(phase: Floats) -> Floats:
-        hip, knee, ankle, tilt = (
-            normal.curve(name, speed, phase)
-            for name in ("hip_flexion", "knee_flexion", "ankle_dorsiflexion", "pelvis_tilt")
+        hip, knee, ankle = (
+            normal.curve(name, speed, phase + _ARRIVAL_LEAD)
+            for name in ("hip_flexion", "knee_flexion", "ankle_dorsiflexion")
         )
         # The clinical pelvis slopes forward at rest and the skeleton's does not.
         hip = hip - _mean_tilt(speed) + _extra_tilt(speed)
-        return measured * np.array([hip, knee + 2.0, ankle]) + (1 - measured) * on_the_spot().legs(phase)
+        return measured * np.array([hip, knee + unlocked, ankle]) + (1 - measured) * on_the_spot().legs(phase)
 
     def body(phase: Floats) -> Floats:
         return _walking_body(phase, speed, stride / speed, width, stance)
@@ -81,7 +86,8 @@ def backward() -> Pattern:
     ahead = walking(0.07)
 
     def legs(phase: Floats) -> Floats:
-        return ahead.legs((STANDARD_TOE_OFF - phase) % 1.0)
+        # People step back on soft knees.
+        return np.asarray(ahead.legs((STANDARD_TOE_OFF - phase) % 1.0) + np.array([[3.5], [7.0], [3.5]]))
 
     def body(phase: Floats) -> Floats:
         channels = _walking_body((0.66 - phase) % 1.0, 0.1, _SPOT_SECONDS, 0.17, 0.66)
@@ -121,8 +127,8 @@ def running(speed: float) -> Pattern:
         for start, back in zip(p.ARM, (left_back, -left_back), strict=True):
             arm = _hanging_arm(len(phase))
             arm[:, p.FLEXION] = np.radians(-12 - by_speed(15, 26, 48) * back)
-            arm[:, p.ABDUCTION], arm[:, p.INWARD] = np.radians(7), np.radians(12)
-            arm[:, p.ELBOW] = np.radians(90 - by_speed(8, 12, 18) * back)
+            arm[:, p.ABDUCTION], arm[:, p.INWARD] = np.radians(7), np.radians(9 - 13 * back)
+            arm[:, p.ELBOW] = np.radians(96 - by_speed(6, 9, 16) * back)
             arm[:, p.INDEX_CURL : p.SPREAD] = 0.55, 0.65, 0.6
             channels[:, start : start + p.ARM_CHANNELS] = arm
         return channels
@@ -147,7 +153,7 @@ def _walking_body(phase: Floats, speed: float, seconds: float, width: float, sta
     channels[:, p.PELVIS_PITCH] = stepping * (
         pelvis("pelvis_tilt", 1) - np.radians(_mean_tilt(speed) - _extra_tilt(speed))
     )
-    channels[:, p.PELVIS_ROLL] = 0.8 * stepping * pelvis("pelvis_obliquity", -1)
+    channels[:, p.PELVIS_ROLL] = 0.7 * stepping * pelvis("pelvis_obliquity", -1)
     channels[:, p.PELVIS_YAW] = -stepping * pelvis("pelvis_rotation", -1)
     channels[:, p.CHEST_PITCH] = np.radians(1.5 * vigour**2 + 0.7 * min(vigour, 1.0) * _wave(2 * phase, 0.85))
     channels[:, p.CHEST_YAW] = np.radians(2.6) * vigour * _wave(phase, 0.97)
@@ -157,7 +163,7 @@ def _walking_body(phase: Floats, speed: float, seconds: float, width: float, sta
         arm = _hanging_arm(len(phase))
         arm[:, p.FLEXION] += np.radians(vigour**0.8 * (-4.5 - 13 * _wave(own, 0.0)))
         # The forearm trails the upper arm, and the hand the forearm.
-        arm[:, p.ELBOW] += np.radians(vigour * (10 + 11 * _wave(own, 0.54) + 2 * _wave(2 * own, 0.08)))
+        arm[:, p.ELBOW] += np.radians(vigour * (7 + 9 * _wave(own, 0.54) + 2 * _wave(2 * own, 0.08)))
         arm[:, p.ABDUCTION] += np.radians(1.5 + vigour * (1.0 + 1.2 * _wave(own, 0.05)))
         arm[:, p.WRIST_DEVIATION] += np.radians(3.5) * vigour * _wave(own, 0.62)
         channels[:, start : start + p.ARM_CHANNELS] = arm

@@ -25,17 +25,17 @@ from walkon.motion.limbs import limb_length, upper_bone_lead
 _SAMPLES = 100
 _TOE_OUT = math.radians(6.5)
 _LEAST_KNEE = math.radians(4.5)
-_CLEARANCE = 0.016
+_CLEARANCE = 0.013
 # The foot rises before it sets off and arrives before it comes down, so that it never scuffs.
-_TRAVEL = (0.02, 0.94)
+_TRAVEL = (0.02, 0.95)
 _BOW = 0.018
 _PELVIS_CONTROLS, _STANCE_CONTROLS, _SWING_CONTROLS = 12, 14, 11
 _HIP, _ANKLE, _GAP, _LOWEST = range(4)
 
 # The proportions of an average adult in shoes. The stepper absorbs what differs in a real body.
 _ARCHETYPE = np.zeros(1, DIMENSIONS).view(np.recarray)[0]
-_ARCHETYPE.leg, _ARCHETYPE.hip, _ARCHETYPE.thigh, _ARCHETYPE.shank, _ARCHETYPE.ankle = 1.0, 0.1, 0.45, 0.45, 0.1
-_ARCHETYPE.heel, _ARCHETYPE.ball, _ARCHETYPE.tip = 0.07, 0.145, 0.235
+_ARCHETYPE.leg, _ARCHETYPE.hip, _ARCHETYPE.thigh, _ARCHETYPE.shank, _ARCHETYPE.ankle = 1.0, 0.095, 0.435, 0.465, 0.1
+_ARCHETYPE.heel, _ARCHETYPE.ball, _ARCHETYPE.tip = 0.062, 0.133, 0.217
 
 
 def solve_cycle(pattern: Pattern) -> Row:
@@ -83,17 +83,17 @@ class _Problem:
         degrees = 180 / math.pi
         bounce = self.body[:, p.HEIGHT]
         terms = (
-            degrees * (measured[_HIP] - self.wanted[0]),
+            1.3 * degrees * (measured[_HIP] - self.wanted[0]),
             degrees * (knee - self.wanted[1]),
-            degrees * (measured[_ANKLE] - self.wanted[2]),
+            1.6 * degrees * (measured[_ANKLE] - self.wanted[2]),
             6000 * measured[_GAP],
             20 * degrees * pitch[:, flat],
             10 * degrees * np.maximum(_LEAST_KNEE - knee, 0.0),
             4000 * np.maximum(clearance - lowest, 0.0)[:, swing > 0],
             # Smoothness, so that the splines spend no freedom on ripples.
-            2.0 * degrees * _bends(knee - self.wanted[1]),
-            1.5 * degrees * _bends(measured[_ANKLE] - self.wanted[2]),
-            3.0 * degrees * _bends(measured[_HIP] - self.wanted[0]),
+            4.0 * degrees * _bends(knee - self.wanted[1]),
+            3.0 * degrees * _bends(measured[_ANKLE] - self.wanted[2]),
+            8.0 * degrees * _bends(measured[_HIP] - self.wanted[0]),
             4000 * _bends(height - bounce),
             8000 * _bends(fore),
             200 * np.diff(ankle_path, 2),

@@ -9,20 +9,21 @@ from typing import NamedTuple
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
 from walkon.gait.cycles import row_at_speed, stride_at
+from walkon.gait.walkers import STARTS
 from walkon.geometry.easing import clamp, ease, mix, ramp, wrap
 from walkon.geometry.noise import drift, scatter
 from walkon.kernels import routine
 
 _THERE = 1e-6
-_SPOT_SECONDS = 1.7
+_SPOT_SECONDS = 1.6
 _EASY_SPEED = 0.42
 # The most that speed changes from one step to the next.
-_SPEEDING, _SLOWING, _STOPPING = 0.32, 0.3, 0.52
+_SETTING_OFF, _SPEEDING, _SLOWING, _STOPPING = 0.3, 0.22, 0.3, 0.52
 _BRAKING = 0.15  # in g
 _LAST_STEP = 0.75  # of a full one
-_MOST_SIDEWAYS, _MOST_BACKWARD = 0.34, 0.36
+_MOST_SIDEWAYS, _MOST_BACKWARD = 0.3, 0.32
 # The leg on the inside of a turn opens wide; the other may toe in only a little.
-_OPENING_SLOW, _OPENING_FAST, _TOEING_IN = math.radians(62), math.radians(20), math.radians(14)
+_OPENING_SLOW, _OPENING_FAST, _TOEING_IN = math.radians(80), math.radians(22), math.radians(20)
 
 
 class Step(NamedTuple):
@@ -64,7 +65,7 @@ def choose_step(walker: Row, leg: float, cycles: Rows, side: int) -> Step:
     if not direct:
         speed *= 1.0 - ease(abs(wrap(wanted - heading)), math.radians(30), math.radians(115))
     slowest = walker.speed - (_SLOWING if walker.speed > 0.6 else _STOPPING)
-    speed = max(min(speed, walker.speed + _SPEEDING), slowest)
+    speed = max(min(speed, walker.speed + (_SETTING_OFF if walker.state == STARTS else _SPEEDING)), slowest)
     running = speed >= min(walker.wanted_speed, 0.6) - _THERE if walker.runs else speed > c.WALK_SPEEDS[-1]
     rhythm = _step_seconds(walker, cycles, max(speed, min(walker.wanted_speed, _EASY_SPEED)), running)
     length = full_length = speed * rhythm
@@ -89,6 +90,9 @@ def choose_step(walker: Row, leg: float, cycles: Rows, side: int) -> Step:
     allowed = clamp(sideways, -0.3 * max(forward - 0.3, 0.0), _MOST_SIDEWAYS + 0.15 * max(forward, 0.0))
     if direct and sideways != allowed:
         forward = clamp(forward * max(allowed / sideways, 0.0), -_MOST_BACKWARD, _MOST_BACKWARD)
+    if walker.sidles:  # A diagonal step is no longer than a straight one.
+        excess = max(math.hypot(allowed / _MOST_SIDEWAYS, forward / max(full_length, _MOST_BACKWARD)), 1.0)
+        forward, allowed = forward / excess, allowed / excess
     sideways = outward * allowed
 
     fullness = ramp(math.hypot(forward, sideways), 0.0, max(full_length, 0.5 * _EASY_SPEED * rhythm * (speed < 0.02)))

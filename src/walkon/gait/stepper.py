@@ -10,7 +10,7 @@ from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
 from walkon.gait.cycles import neighbours, row_at_stride
 from walkon.gait.footprints import as_place, detour_round, footprint, landing_clear_of
-from walkon.gait.legs import pelvis_heights
+from walkon.gait.legs import pelvis_heights, push_off_pitch
 from walkon.gait.normal import GRAVITY
 from walkon.gait.steering import Step, choose_step, has_arrived, leading_side
 from walkon.gait.stride import sample_stride
@@ -65,6 +65,7 @@ def advance(
             _decide(walker, feet[person], sizes[person], cycles)
             if walker.state in (STARTS, STEPS):
                 _balance_landing(walker, feet[person], sizes[person], cycles, postures[person])
+                _note_push_off(walker, feet[person], sizes[person], cycles, postures[person])
     return noted
 
 
@@ -168,8 +169,9 @@ def _plan_feet(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step, sta
     moving.phase[1] = 2.0
     if moving.phase[0] < 1.0:
         moving.aim[0], moving.aim[1], moving.aim[2] = goal
-        # The foot finishes its stance at the pace at which it began it.
-        moving.lift_off = 0.42 if walker.state == STARTS else clamp(1.0 / moving.phase[0] - 1.0, 0.12, 0.5)
+        # The foot finishes its stance at the pace at which it began it, or sooner if the walk quickens.
+        both_down = clamp(min(1.0 / moving.phase[0], 2.0 * stance) - 1.0, 0.14, 0.5)
+        moving.lift_off = 0.42 if walker.state == STARTS else both_down
     if step.running:
         support.lift_off, support.phase[1] = 2.0 * stance, 1.0 + (0.5 - stance) / (1.0 - stance)
         beyond = (station[0] + step.dx, station[1] + step.dz, station[2])
@@ -201,3 +203,13 @@ def _balance_landing(walker: Row, feet: Rows, size: Row, cycles: Rows, scratch: 
             walker.path[1, 0] += shift * x / apart
             walker.path[1, 1] += shift * z / apart
     walker.sag[1] = excess
+
+
+@routine
+def _note_push_off(walker: Row, feet: Rows, size: Row, cycles: Rows, scratch: Row) -> None:
+    """A swing starts from the pitch that its foot will really have."""
+    feet[walker.support].push_off = 0.0
+    rear = feet[1 - walker.support]
+    if rear.lift_off > 0.0:
+        sample_stride(walker, feet, size, cycles, rear.lift_off - 1e-9, scratch)
+        rear.push_off = push_off_pitch(walker, feet, size, scratch)

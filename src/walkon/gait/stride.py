@@ -86,6 +86,8 @@ def _leg_phase(foot: Row, phase: float) -> float:
 def _place_foot(foot: Row, size: Row, side: int, swing: float, phase: float) -> None:
     channels = foot.channels
     x, z, yaw = foot.anchor[0], foot.anchor[1], foot.anchor[2]
+    if swing > 0.0:
+        channels[c.PITCH] += foot.push_off * (1.0 - ease(swing, 0.0, 0.6))
     forward, up, lowest = roll(size, channels[c.PITCH], swing)
     aside = 0.0
     if swing > 0.0:

@@ -54,6 +54,7 @@ FOOT = np.dtype(
         ("goal", "f8", 3),  # the one it will land on, which a runner chooses only in mid-air
         ("phase", "f8", 2),
         ("lift_off", "f8"),  # the share of the step at which it leaves the ground; 0 if it does not
+        ("push_off", "f8"),  # the pitch that it had beyond its cycle's as it left the ground
         ("detour", "f8", 2),  # how far the middle of its swing bows round the other foot, in x and z
         # Where it is in this frame.
         ("ankle", "f8", 3),

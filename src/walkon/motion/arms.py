@@ -7,15 +7,34 @@ import math
 
 from walkon.arrays import Floats, Row, Rows
 from walkon.body import hanim
-from walkon.geometry.easing import ease, mix
-from walkon.geometry.rigid import Quat, about_x, about_y, about_z, inverse, mul, put_quat, quat_at, rotate, small_turn
+from walkon.geometry.easing import clamp, ease, mix, soft_max
+from walkon.geometry.rigid import (
+    Quat,
+    Vec,
+    about_x,
+    about_y,
+    about_z,
+    add,
+    dot,
+    inverse,
+    mul,
+    put_quat,
+    quat_at,
+    rotate,
+    scale,
+    small_turn,
+    sub,
+    vec_at,
+)
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
+from walkon.motion.spine import PLACE, TURN
 
 # Radians at the three joints of a finger in a fist, and for each finger its curl at rest and its fan.
 _FIST = (1.4, 1.65, 1.0)
 _REST_CURL = (0.0, -0.03, 0.03, 0.08)
 _FAN = (-0.17, -0.04, 0.1, 0.26)
+_TO_FINGERS = 1.45  # forearms from the elbow
 # The axis about which the thumb bends across the palm.
 _THUMB_AXIS = (0.5, -0.55, -0.67)
 
@@ -24,15 +43,37 @@ _THUMB_AXIS = (0.5, -0.55, -0.67)
 def hang_arms(postures: Rows, sizes: Rows) -> None:
     """Start each upper arm from the base pose. Gestures then blend over it."""
     for person in range(len(postures)):
-        posture = postures[person]
+        posture, size = postures[person], sizes[person]
         angles = posture.angles
         for side in range(2):
-            arm, outward = p.ARM[side], 1.0 - 2.0 * side
-            # Arms hang by gravity, whatever the chest does, and stay clear of a hip that swings toward them.
-            hip_sway = outward * (angles[p.CHEST_ROLL] * 0.5 + angles[p.PELVIS_ROLL] * 0.15)
-            abduction = sizes[person].arm_hang + angles[arm + p.ABDUCTION] + 0.6 * (abs(hip_sway) + hip_sway)
-            swung = mul(about_x(-angles[arm + p.FLEXION] - 0.7 * angles[p.CHEST_PITCH]), about_z(abduction))
-            put_quat(posture.upper_arm, side, mul(swung, about_y(-angles[arm + p.INWARD])))
+            arm = p.ARM[side]
+            # Arms hang by gravity, whatever the chest does.
+            swung = about_x(-angles[arm + p.FLEXION] - 0.7 * angles[p.CHEST_PITCH])
+            upper = mul(swung, small_turn(0.0, -angles[arm + p.INWARD], size.arm_hang + angles[arm + p.ABDUCTION]))
+            elbow = angles[arm + p.ELBOW]
+            forearm = _TO_FINGERS * size.forearm
+            hand = rotate(upper, (0.0, -size.upper_arm - forearm * math.cos(elbow), forearm * math.sin(elbow)))
+            put_quat(posture.upper_arm, side, mul(small_turn(0.0, 0.0, _off_thigh(posture, size, side, hand)), upper))
+
+
+@routine
+def from_shoulder(point: Vec, posture: Row, size: Row, side: int) -> Vec:
+    """A point of the world, seen from the shoulder in the chest's frame. The spine must be posed."""
+    x, y, z = rotate(inverse(quat_at(posture.chest, TURN)), sub(point, vec_at(posture.chest, PLACE)))
+    shoulder = (size.shoulder[0], size.shoulder[1] - size.chest[1], size.shoulder[2] - size.chest[2])
+    return sub(((1.0 - 2.0 * side) * x, y, z), shoulder)
+
+
+@routine
+def _off_thigh(posture: Row, size: Row, side: int, hand: Vec) -> float:
+    """The further abduction that lets a hand pass a thigh that steps out or turns toward it."""
+    hip = from_shoulder(vec_at(posture.hips, side), posture, size, side)
+    along = sub(from_shoulder(vec_at(posture.knees, side), posture, size, side), hip)
+    nearest = add(hip, scale(along, clamp(dot(sub(hand, hip), along) / dot(along, along), -0.2, 1.0)))
+    room = size.thigh_radius + 1.15 * size.arm_radius
+    passing = ((hand[1] - nearest[1]) ** 2 + (hand[2] - nearest[2]) ** 2) / (2.2 * room) ** 2
+    lacking = nearest[0] + room * (1.0 - passing) - hand[0]
+    return soft_max(lacking, 0.0, 0.3 * room) / max(-hand[1], size.upper_arm)
 
 
 @kernel

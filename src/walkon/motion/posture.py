@@ -29,6 +29,8 @@ POSTURE = np.dtype(
         ("still", "f8"),  # 1 standing, 0 stepping
         ("shrug", "f8"),  # radians that both collarbones lift
         ("upper_arm", "f8", (2, 4)),  # rotations in the chest's frame, the right one mirrored to the left
+        ("hips", "f8", (2, 3)),  # in the world, once the legs are posed
+        ("knees", "f8", (2, 3)),
         ("chest", "f8", (2, 4)),  # in the world, once the spine is posed: a position, then a rotation
         ("head", "f8", (2, 4)),
         ("eyes", "f8", 3),  # in the world, midway between them

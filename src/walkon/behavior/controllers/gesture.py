@@ -30,20 +30,17 @@ from walkon.geometry.rigid import (
     add,
     blend,
     cross,
-    inverse,
     length,
     normalized,
     put_quat,
     quat_at,
     rotate,
-    sub,
     unit,
-    vec_at,
 )
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
+from walkon.motion.arms import from_shoulder
 from walkon.motion.limbs import aim_limb, limb_bend
-from walkon.motion.spine import PLACE, TURN
 
 MOST_KEYS = 8
 # A key's channels: the wrist outward, up and forward from the shoulder in arm lengths, the elbow's swivel outward,
@@ -100,7 +97,7 @@ def move_arms(tracks: Rows, postures: Rows, sizes: Rows, now: float) -> None:
         arm_length = size.upper_arm + size.forearm
         wrist = (key[OUT] * arm_length, key[UP] * arm_length, key[FORWARD] * arm_length)
         if track.target != NO_TARGET:
-            wrist = _aimed(wrist, _from_shoulder(target_point(track, postures, sizes, True), posture, size, track.side))
+            wrist = _aimed(wrist, from_shoulder(target_point(track, postures, sizes, True), posture, size, track.side))
         upper, elbow = _reach(size, _clear_of_trunk(size, wrist), key[SWIVEL])
 
         # The elbow leads on the way up and trails on the way down, so the hand travels on an arc near the body.
@@ -150,14 +147,6 @@ def _slope(track: Row, key: int, channel: int) -> float:
     before = (values[key, channel] - values[key - 1, channel]) / (times[key] - times[key - 1])
     after = (values[key + 1, channel] - values[key, channel]) / (times[key + 1] - times[key])
     return float(2.0 * before * after / (before + after)) if before * after > 0.0 else 0.0
-
-
-@routine
-def _from_shoulder(point: Vec, posture: Row, size: Row, side: int) -> Vec:
-    """A point of the world, seen from the shoulder in the chest's frame."""
-    x, y, z = rotate(inverse(quat_at(posture.chest, TURN)), sub(point, vec_at(posture.chest, PLACE)))
-    shoulder = (size.shoulder[0], size.shoulder[1] - size.chest[1] + 0.012 * size.leg, size.shoulder[2] - size.chest[2])
-    return sub(((1.0 - 2.0 * side) * x, y, z), shoulder)
 
 
 @routine
