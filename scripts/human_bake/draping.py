@@ -96,7 +96,7 @@ class Tailor:
         body = self.on_arm < 0.2
         seat = body & (height > crotch - 0.02) & (height < hip[1] + 0.25)
         around = _tube(points, points[seat], joints[hanim.ROOT], _DOWNWARD, 0.5, lambda _, reach: reach + 0.002)
-        share = body * smoothstep(crotch - 0.02, crotch + 0.05, height) * smoothstep(0.25, 0.15, height - hip[1])
+        share = body * smoothstep(crotch - 0.01, crotch + 0.1, height) * smoothstep(0.25, 0.15, height - hip[1])
         points = points + share[:, None] * (around - points)
 
         def straight_leg(drop: Floats, reach: Floats) -> Floats:
@@ -113,8 +113,11 @@ class Tailor:
         near_seat = body * smoothstep(0.22, 0.1, abs(height - crotch - 0.04))
         half[:, 1] -= 0.018 * smoothstep(0.09, 0.0, half[:, 0]) * smoothstep(0.11, 0.0, abs(height - crotch))
         points = self._bridge(self._fold(half), near_seat, 24)
-        fork = smoothstep(0.14, 0.06, np.hypot(points[:, 0], height - crotch - 0.03))
-        points[:, 2] += fork * (self._blur(points[:, 2], 24) - points[:, 2]) * 0.5
+        # The front hangs as one flat panel from thigh to thigh.
+        panel = smoothstep(0.0, 0.04, points[:, 2]) * smoothstep(0.12, 0.07, abs(points[:, 0]))
+        panel *= body * smoothstep(-0.05, 0.0, height - crotch) * smoothstep(0.14, 0.08, height - crotch)
+        for _ in range(20):
+            points[:, 2] += panel * np.maximum(self._blur(points[:, 2], 3) - points[:, 2], 0.0)
         return self._blur(points, 2)
 
     def top(self, trousers: Floats, figure: Floats, joints: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -42,6 +43,13 @@ def _divide(cloth: Surface, field: Floats) -> tuple[Surface, Surface]:
     return cloth.cut(-field)[0], cloth.cut(field)[0]
 
 
+def _seam(cloth: Surface, field: Callable[[Surface], Floats], half_width: float, shade: float) -> list[Surface]:
+    """The cloth where a distance is negative, a darker line where it is zero, and the rest."""
+    inside, rest = _divide(cloth, field(cloth) + half_width)
+    line, outside = _divide(rest, field(rest) - half_width)
+    return [inside, replace(line, colors=shade * line.colors), outside]
+
+
 class Pattern:
     """Where one person's clothes end. Each field is a distance at the usual height, positive on the top's side."""
 
@@ -76,7 +84,7 @@ class Pattern:
         depth = np.minimum(self._above_cuff(skin), self._below_neckline(skin))
         sunk = skin.positions - skin.normals * (0.024 * self._scale * smoothstep(-0.005, 0.04, depth))[:, None]
         shaded = skin.colors * (1.0 - 0.3 * smoothstep(-0.035, 0.0, depth))[:, None]
-        return replace(skin, positions=sunk, colors=shaded).keep(depth < 0.012)
+        return replace(skin, positions=sunk, colors=shaded).keep(depth < 0.009)
 
     def _creased(self, cloth: Surface, folds: Floats) -> Surface:
         """`folds` is a height at each vertex. Their troughs are shaded as well, to read under any light."""
@@ -131,15 +139,18 @@ class Pattern:
 
     def _sewn(self, cloth: Surface) -> Surface:
         """With a line of stitching where each sleeve is set in, and any stripes."""
-        body, sleeves = _divide(cloth, self._past_armhole(cloth) + 0.0009)
-        seams, sleeves = _divide(sleeves, self._past_armhole(sleeves) - 0.0009)
-        pieces = [replace(seams, colors=0.75 * seams.colors), sleeves]
+        body, *pieces = _seam(cloth, self._past_armhole, 0.0009, 0.75)
         if self._looks.stripes is not None:
             for foot in self._joints[hanim.SHOULDER[0], 1] - np.array([0.15, 0.1]):
                 plain, body = _divide(body, body.positions[:, 1] / self._scale - foot)
                 stripe, body = _divide(body, body.positions[:, 1] / self._scale - foot - 0.025)
                 pieces += [plain, replace(stripe, colors=np.broadcast_to(self._looks.stripes, stripe.colors.shape))]
         return join([body, *pieces])
+
+    def _outside_pockets(self, cloth: Surface, side: float) -> Floats:
+        x, y, z = (cloth.positions / self._scale).T
+        pockets = np.hypot(abs(x) - side, y - self._waist + 0.01) - 0.07
+        return np.asarray(pockets + 60.0 * np.maximum(-z, 0.0) ** 2)
 
     def trousers(self, points: dict[str, Floats]) -> Surface:
         cloth = baked_surface("trousers", points, self._looks.trousers)
@@ -161,4 +172,5 @@ class Pattern:
         cloth = replace(cloth, positions=tucked, colors=cloth.colors * shade[:, None])
         cloth, cuffs = self._finish(cloth, y - ankle - 0.008 - 0.3 * z, lambda _: -_UP, _TURNED, None)
         cloth, _ = cloth.keep(self._above_waist(cloth) < -0.004)
-        return join([cloth, *cuffs])
+        pockets = partial(self._outside_pockets, side=x[y > hip - 0.05].max())
+        return join([*_seam(cloth, pockets, 0.0013, 0.6), *cuffs])

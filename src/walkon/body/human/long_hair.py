@@ -40,7 +40,7 @@ def _loose(scalp: Scalp, front: float, back: float, rng: np.random.Generator) ->
 
     even = np.linspace(0.99, -0.99, 36)
     sheet, _ = _loose_paths(scalp, even, np.full_like(even, -0.45), 0.9 * drop(even))
-    place = np.linspace(-1.0, 1.0, 330)
+    place = np.linspace(-1.0, 1.0, 310)
     layer = np.clip(0.5 + 0.4 * waves(place[:, None], 40.0, rng) + rng.normal(0.0, 0.2, len(place)), 0.0, 1.3)
     paths, outward = _loose_paths(scalp, place, layer, drop(place) * rng.uniform(0.92, 1.02, len(place)))
     along = np.linspace(0.0, 1.0, paths.shape[1])

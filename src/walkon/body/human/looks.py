@@ -31,7 +31,7 @@ _OUTFITS = (
     ("#c98b8b", "#41434b", "#e9e6df"),
     ("#2f5d4a", "#8a7b66", "#33353b"),
     ("#9a9ca3", "#252a38", "#34507c"),
-    ("#75619a", "#34363f", "#d8d4cc"),
+    ("#756a92", "#34363f", "#d8d4cc"),
     ("#d9824a", "#4d5743", "#3a3632"),
 )
 
@@ -65,9 +65,9 @@ def _pick(choices: Sequence[_Choice], share: float) -> _Choice:
 def _usual_styles(shape: Shape, masculine: bool) -> list[str]:
     curly = ["curly"] * round(3 * shape.skin_tone**2)
     if masculine:
-        return ["side-part", "crop", *curly, *["receding"] * int(max(shape.age - 35, 0) / 15)]
+        return ["crop", "side-part", *curly, *["receding"] * int(max(shape.age - 35, 0) / 15)]
     if shape.age > 60:
-        return ["bun", "bob", "curly", *curly]
+        return ["bob", "bun", "curly", *curly]
     return ["long", "ponytail", "bob", "bun", *curly]
 
 
@@ -85,8 +85,10 @@ def choose_looks(traits: Traits, shape: Shape) -> Looks:
     own_hair = linear(traits.hair_color or _pick(_HAIR, colouring("hair colour")))
     onset = 38.0 + 14.0 * roll("greying")
     grey = 0.0 if traits.hair_color else float(smoothstep(onset, onset + 34.0, shape.age)) ** 1.5
-    # A stride through the list, so that neighbouring variants never dress alike.
-    top, trousers, shoes = _OUTFITS[(traits.variant + round(5 * shape.maleness) + 2 * (shape.age < 13)) % len(_OUTFITS)]
+    # Neighbouring variants never dress alike, nor do the members of a family who share one.
+    top, trousers, shoes = _OUTFITS[
+        (traits.variant + round(5 * shape.maleness) + 2 * (shape.age < 13) + 11 * (shape.age > 65)) % len(_OUTFITS)
+    ]
     striped = traits.top_color is None and roll("stripes") < (0.6 if shape.age < 13 else 0.25 * shape.maleness)
     return Looks(
         skin=skin,

@@ -10,7 +10,7 @@ from walkon.body.human.surface import Surface, bound_to, join, mix, smoothstep
 from walkon.body.model import Part
 from walkon.geometry.mesh import Material
 
-_MATERIAL = Material("mouth", roughness=0.4, double_sided=True)
+_MATERIAL = Material("mouth", roughness=0.6, double_sided=True)
 _ENAMEL, _GUM, _TONGUE = linear("#f0e9da"), linear("#b8605f"), linear("#b85c5e")
 _TOOTH_EDGES = np.array([0.0, 0.16, 0.29, 0.42, 0.55, 0.68, 0.85, 1.0])  # from the midline to the last molar
 
