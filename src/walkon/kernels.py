@@ -17,7 +17,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": _FAST_MATH}
 
 def routine(function: _Function) -> _Function:
     """For what only kernels call. It compiles faster than a kernel, and must not allocate."""
-    return cast(_Function, register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function))
+    return register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function)
 
 
 def kernel(function: _Function) -> _Function:

@@ -43,7 +43,9 @@ class Playback:
     def read(self, index):
         accessor = self.gltf["accessors"][index]
         start, width = self.gltf["bufferViews"][accessor["bufferView"]].get("byteOffset", 0), WIDTHS[accessor["type"]]
-        return np.frombuffer(self.blob, TYPES[accessor["componentType"]], accessor["count"] * width, start).reshape(-1, width)
+        return np.frombuffer(self.blob, TYPES[accessor["componentType"]], accessor["count"] * width, start).reshape(
+            -1, width
+        )
 
     def _sampled(self, node, path, default):
         times, values = self.tracks.get((node, path), ([0.0], np.array([self.nodes[node].get(path, default)])))
@@ -80,7 +82,9 @@ class Playback:
         """A mesh's bind positions, the name of each vertex's main joint, and a function that skins chosen vertices."""
         node = self.nodes[self._node(name)]
         skin, (primitive,) = self.gltf["skins"][node["skin"]], self.gltf["meshes"][node["mesh"]]["primitives"]
-        points, joints, weights = (self.read(primitive["attributes"][key]) for key in ("POSITION", "JOINTS_0", "WEIGHTS_0"))
+        points, joints, weights = (
+            self.read(primitive["attributes"][key]) for key in ("POSITION", "JOINTS_0", "WEIGHTS_0")
+        )
         inverse_bind = self.read(skin["inverseBindMatrices"]).reshape(-1, 4, 4).transpose(0, 2, 1)
         matrices = np.stack([self.world[joint] for joint in skin["joints"]], axis=1) @ inverse_bind
         names = np.array([self.nodes[joint]["name"].removeprefix(f"{self.person}_") for joint in skin["joints"]])

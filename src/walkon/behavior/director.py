@@ -143,8 +143,8 @@ class Director:
             if point == "start":
                 self._start(performer, run, plan, name)
             self._note(performer, "sync", block=run.id, behavior=name, point=point)
-            if point == "end" and isinstance(act := plan.acts[name], Locomotion):
-                self._arrive(performer, run, name, act)
+            if point == "end" and isinstance(plan.acts[name], Locomotion):
+                self._note(performer, "arrived", block=run.id, behavior=name)
         if run.coming:
             self._at(run.coming[0][0], partial(self._continue, performer, run, plan))
             return
@@ -178,9 +178,6 @@ class Director:
                     if (other, "end") not in run.passed:
                         plan.acts[other].retime(times)
         self._warn(performer, run, [problem for problem in plan.problems if problem not in known])
-
-    def _arrive(self, performer: _Performer, run: _Run, name: str, walk: Locomotion) -> None:
-        self._note(performer, "arrived", block=run.id, behavior=name)
 
     def _end(self, performer: _Performer, run: _Run) -> None:
         performer.runs.remove(run)

@@ -105,9 +105,9 @@ class Plan:
         for behavior in self._in_order(behaviors):
             times = self.times.get(behavior.id)
             now = times["start"] if times else self.began
-            span = [times[point] for point in previous[behavior.id].claimed_between] if times else [now, now]
+            first, last = [times[point] for point in previous[behavior.id].claimed_between] if times else [now, now]
             walker.advance(now)
-            is_free = partial(_is_free, claims, *span)
+            is_free = partial(_is_free, claims, first, last)
             act = self.act_for(behavior, Situation(self.stage, self.person, walker, now, is_free, walked))
             if act is None:
                 continue

@@ -109,7 +109,7 @@ def _raise_heel(foot: Row, size: Row, hip: Vec, height: float, easing: float) ->
     lowest = tabled - _MOST_PUSH_OFF * (1.0 - ease(ahead, 0.02 * size.leg, 0.14 * size.leg))
     highest = tabled - 0.3 * min(tabled, 0.0) * easing
     for _ in range(3):
-        lacking = height - _held_at(foot, size, hip, mix(1.0, 0.9, easing) * foot.channels[c.KNEE])
+        lacking = height - _held_at(foot, size, hip, mix(1.0, 0.94, easing) * foot.channels[c.KNEE])
         # A heel that rises by the ball lifts the ankle by about this much a radian.
         _pitch_to(foot, size, clamp(foot.channels[c.PITCH] - lacking / (1.2 * size.ball), lowest, highest))
     return float(foot.channels[c.PITCH] - tabled)

@@ -4,7 +4,7 @@ Forward walking comes from the regression in `normal`. Stepping on the spot, run
 targets, shaped on published ranges; walking backward is slow walking played in reverse.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -197,7 +197,7 @@ def _bounce(phase: Floats, stance: float, seconds: float) -> Floats:
     return np.asarray(np.interp(phase, step, np.fft.irfft(spectrum), period=0.5))
 
 
-def _through(phase: Floats, keys: dict[int, float]) -> Floats:
+def _through(phase: Floats, keys: Mapping[int, float]) -> Floats:
     """A smooth periodic curve by way of values at percentages of the cycle."""
     fine = np.arange(200) / 200
     corners = np.interp(fine, np.array(list(keys)) / 100, list(keys.values()), period=1.0)

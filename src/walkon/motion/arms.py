@@ -70,7 +70,7 @@ def _off_thigh(posture: Row, size: Row, side: int, hand: Vec) -> float:
     hip = from_shoulder(vec_at(posture.hips, side), posture, size, side)
     along = sub(from_shoulder(vec_at(posture.knees, side), posture, size, side), hip)
     nearest = add(hip, scale(along, clamp(dot(sub(hand, hip), along) / dot(along, along), -0.2, 1.0)))
-    room = size.thigh_radius + 1.15 * size.arm_radius
+    room = size.thigh_radius + 1.35 * size.arm_radius
     passing = ((hand[1] - nearest[1]) ** 2 + (hand[2] - nearest[2]) ** 2) / (2.2 * room) ** 2
     lacking = nearest[0] + room * (1.0 - passing) - hand[0]
     return soft_max(lacking, 0.0, 0.3 * room) / max(-hand[1], size.upper_arm)

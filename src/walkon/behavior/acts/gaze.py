@@ -36,7 +36,7 @@ _BLINKS_FROM = math.radians(35)
 
 
 class Gaze(TrackedAct):
-    claims = (EYES,)
+    claims: tuple[str, ...] = (EYES,)
     claimed_between = ("ready", "relax")
     _lasting = False
 

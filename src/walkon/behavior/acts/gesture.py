@@ -3,8 +3,6 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from walkon.arrays import Row
 from walkon.behavior.acts.act import HANDS, SEVEN_POINTS, Situation, Times, TrackedAct
 from walkon.behavior.acts.attributes import Attributes
@@ -40,7 +38,7 @@ class _ArmAct(TrackedAct):
         row["side"], row["target"], row["keys"] = self._sides[index], NO_TARGET, 0
         row["wag"], row["wag_rate"] = self._shape.wag.channels(), self._shape.wag_rate
         for point, key in self._shape.keys.items():
-            time = np.interp(point, range(len(SEVEN_POINTS)), row["times"])
+            time = row["times"][point]
             # The two keys of a hold that takes no time are one, which the arm passes without stopping.
             if row["keys"] == 0 or time > row["key_times"][row["keys"] - 1] + _SAME_MOMENT:
                 row["keys"] += 1

@@ -30,7 +30,7 @@ class Key:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Shape:
-    keys: dict[float, Key]  # by sync point, from 0 (start) to 6 (end); a fraction lies between two
+    keys: dict[int, Key]  # by sync point, from 0 (start) to 6 (end)
     phases: tuple[Phase, ...]
     wag: Key = Key((0.0, 0.0, 0.0))
     wag_rate: float = 0.0
@@ -46,11 +46,11 @@ def _beat() -> Shape:
     struck = Key((0.14, -0.53, 0.56), 6, -28, -10, -16, _OPEN)
     held = Key((0.13, -0.48, 0.56), 6, -24, -6, -6, _RELAXED)
     keys = {0: replace(wound, wrist=(0.1, -0.45, 0.5)), 1: wound, 2: wound, 3: struck, 4: held, 5: held}
-    return Shape(dict(keys), _phases(0.45, 0.17, Phase(0.05, 0.18, give=STRIKING), Phase(0, 0.12, give=HOLDING), 0.65))
+    return Shape(keys, _phases(0.45, 0.17, Phase(0.05, 0.18, give=STRIKING), Phase(0, 0.12, give=HOLDING), 0.65))
 
 
 def _wave() -> Shape:
-    raised = Key((0.36, 0.12, 0.42), 2, 62, -14, 0, _OPEN)
+    raised = Key((0.42, 0.2, 0.42), 0, 58, -14, 0, _OPEN)
     phases = _phases(0.55, 0.2, Phase(0.2, 1.15, give=HOLDING), Phase(0.0, 0.0, give=WAITING), 0.75)
     return Shape({0: raised, 6: raised}, phases, wag=Key((0.1, -0.025, -0.02), -11, 0, 0, -15), wag_rate=2.1)
 
@@ -60,7 +60,7 @@ def _pointing() -> Shape:
     struck = Key((0.0, 0.0, 0.99), 14, 55, 4, -5, _POINTING)
     held = replace(struck, wrist=(0.0, 0.0, 0.975), flexion=7, deviation=-7)
     keys = {0: replace(drawn, wrist=(0.0, -0.08, 0.7)), 1: drawn, 2: drawn, 3: struck, 4: held, 5: held}
-    return Shape(dict(keys), _phases(0.5, 0.22, Phase(0.04, 0.2, give=STRIKING), Phase(0, 0.7, give=HOLDING), 0.8))
+    return Shape(keys, _phases(0.5, 0.22, Phase(0.04, 0.2, give=STRIKING), Phase(0, 0.7, give=HOLDING), 0.8))
 
 
 GESTURES = {"BEAT": _beat(), "WAVE": _wave()}

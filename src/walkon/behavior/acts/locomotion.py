@@ -81,7 +81,8 @@ def _targets(text: str, situation: Situation) -> list[Target]:
     numeric = [as_number(word) is not None for word in words]
     if not words or numeric == [True] * 3:
         return [find_target(text, situation)]
-    targets, place = [], 0
+    targets: list[Target] = []
+    place = 0
     while place < len(words) and len(targets) <= MOST_WAYPOINTS:
         size = 2 if numeric[place : place + 2] == [True, True] else 1
         targets.append(find_target(" ".join(words[place : place + size]), situation))

@@ -1,4 +1,4 @@
-"""Tables of behaviours in progress. Rows are in the order in which they began, and a later one blends over an earlier."""
+"""Tables of behaviours in progress. Rows lie in the order they began, and a later one blends over an earlier."""
 
 import math
 from typing import Any

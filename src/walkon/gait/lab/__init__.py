@@ -1,0 +1,1 @@
+"""The gait laboratory: a walk becomes a `Trial`, and `analysis.analyse` measures it."""
