@@ -9,7 +9,12 @@ from walkon.body.human.shape import ANCESTRIES, SEXES, STAGES
 # How far each build leans toward MakeHuman's lightest and heaviest figures. Past 1 is an extrapolation.
 _BUILDS = {"slight": (1.7, 0.0), "middle": (0.0, 0.0), "heavy": (0.0, 1.0), "heaviest": (0.0, 3.0)}
 
-_EVERYONE = {"breast/nipple-point-decr": 1.0, "mouth/mouth-angles-up": 0.2, "neck/measure-neck-height-incr": 0.1}
+_EVERYONE = {
+    "arms/measure-upperarm-length-incr": 0.55,
+    "breast/nipple-point-decr": 1.0,
+    "mouth/mouth-angles-up": 0.2,
+    "neck/measure-neck-height-incr": 0.1,
+}
 _BY_SEX = {
     "female": {
         "eyes/*-eye-scale-incr": 0.25,
