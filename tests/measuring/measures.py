@@ -67,10 +67,7 @@ def sagittal_angles(play, side):
 def mean_cycle(play, side, curve):
     """A curve's mean over whole strides, at each per cent from one landing to the next."""
     starts = landings(play, side) - 0.5
-    cycles = [
-        np.interp(np.linspace(a, b, 101), np.arange(len(curve)), curve)
-        for a, b in pairwise(starts)
-    ]
+    cycles = [np.interp(np.linspace(a, b, 101), np.arange(len(curve)), curve) for a, b in pairwise(starts)]
     return np.mean(cycles, axis=0)
 
 

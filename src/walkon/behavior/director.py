@@ -9,6 +9,7 @@ from functools import partial
 
 from walkon.behavior.acts.act import LEGS, Situation
 from walkon.behavior.acts.locomotion import Locomotion
+from walkon.behavior.condition import AID_NOT_USABLE, Condition, take_on
 from walkon.behavior.planning import Plan
 from walkon.behavior.script import IMPOSSIBLE_TO_SCHEDULE, Block, Problem, SyncRef
 from walkon.behavior.stage import Stage
@@ -48,9 +49,16 @@ class Director:
         self.unfinished = 0  # blocks
         self.horizon = 0.0  # the latest time planned so far
 
+    def enter(self, name: str, condition: Condition) -> None:
+        """Take on a person who has just been added to the stage."""
+        performer = self._performers[name] = _Performer(name, self._stage.people[name])
+        for message in take_on(self._stage, performer.person, condition, at_once=True):
+            fields = {"block": None, "behavior": None, "type": AID_NOT_USABLE, "message": message}
+            self._note(performer, "warning", **fields)
+
     def send(self, name: str, blocks: Iterable[Block]) -> None:
         """The blocks are planned when the clock next moves, so they may name what is added before then."""
-        performer = self._performers.setdefault(name, _Performer(name, self._stage.people[name]))
+        performer = self._performers[name]
         for block in blocks:
             performer.sent += 1
             self.unfinished += 1
@@ -98,11 +106,11 @@ class Director:
                 if (name, "start") in run.passed and (name, "end") not in run.passed:
                     act.interrupt(now)
             self._end(performer, run)
-        self._stage.gazes.cut(self._stage.resting_gaze.pop(performer.person, 0), now)
+        self._stage.layers.gazes.cut(self._stage.layers.resting_gaze.pop(performer.person, 0), now)
 
     def _begin(self, performer: _Performer, run: _Run) -> None:
         stage = self._stage
-        stage.walkers.advance(stage.now, performer.person)
+        stage.mover(performer.person).advance(stage.now)
         earlier = [claim for other in performer.runs if other.plan for claim in other.plan.claims(f"{other.id}:")]
         plan = run.plan = Plan(stage, performer.person, run.block, stage.now, partial(_elsewhere, performer, stage.now))
         plan.make(earlier)
@@ -156,7 +164,7 @@ class Director:
             self._begin(performer, performer.runs[0])
 
     def _start(self, performer: _Performer, run: _Run, plan: Plan, name: str) -> None:
-        walker = Walker(self._stage.walkers, performer.person)
+        walker = self._stage.mover(performer.person)
         if isinstance(plan.acts[name], Locomotion) and self._stage.now > plan.began:
             self._replan_walk(performer, run, plan, name, walker)
         plan.acts[name].steer(walker, plan.times[name])

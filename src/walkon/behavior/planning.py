@@ -16,7 +16,6 @@ from walkon.behavior.schedule import solve
 from walkon.behavior.script import Behavior, Block, Problem, SyncRef
 from walkon.behavior.stage import Stage
 from walkon.errors import suggest
-from walkon.gait.group import Walker
 
 _MOST_REHEARSALS = 6
 _TOUCHING = 1e-3  # Claims that overlap by fewer seconds merely follow one another.
@@ -83,6 +82,7 @@ class Plan:
         except Refusal as refusal:
             self.problems.append(Problem(refusal.type, str(refusal), behavior.id, behavior.line))
             return None
+        self.problems += (Problem(kind, message, behavior.id, behavior.line) for kind, message in act.warnings)
         if unread := attributes.unread():
             hint = "" if ":" in unread[0] else " " + suggest(unread[0], [*attributes.known, *act.timing.points])
             message = f"<{behavior.kind}> goes on without its attribute {', '.join(map(repr, unread))}.{hint}"
@@ -99,7 +99,7 @@ class Plan:
         )
 
     def _rehearse(self, behaviors: list[Behavior], earlier: list[Claim]) -> None:
-        walker = Walker(self.stage.walkers, self.person).double()
+        walker = self.stage.mover(self.person).double()
         previous, claims, walked = self.acts, list(earlier), False
         self.acts, self.problems = {}, []
         for behavior in self._in_order(behaviors):

@@ -1,22 +1,30 @@
-"""All that behaviours act on: the walkers, the track tables, and what has a name."""
+"""All that behaviours act on: the walkers and their aids, the layers, and what has a name."""
 
-from dataclasses import dataclass, field
-
-from walkon.behavior.controllers.gaze import GAZE
-from walkon.behavior.controllers.gesture import GESTURE
-from walkon.behavior.controllers.head import HEAD
-from walkon.behavior.controllers.tracks import Tracks
-from walkon.gait.group import Walkers
+from walkon.behavior.controllers.layers import Layers
+from walkon.gait.chairs.group import Chairs
+from walkon.gait.group import Walker, Walkers
+from walkon.gait.held.group import HeldAids
 from walkon.geometry.rigid import Vec
+from walkon.world.place import Place
 
 
-@dataclass(slots=True, eq=False)
 class Stage:
-    now: float = 0.0
-    walkers: Walkers = field(default_factory=Walkers)
-    people: dict[str, int] = field(default_factory=dict)  # each one's row
-    things: dict[str, Vec] = field(default_factory=dict)
-    gazes: Tracks = field(default_factory=lambda: Tracks(GAZE))
-    heads: Tracks = field(default_factory=lambda: Tracks(HEAD))
-    gestures: Tracks = field(default_factory=lambda: Tracks(GESTURE))
-    resting_gaze: dict[int, int] = field(default_factory=dict)  # by person, the track of their latest gaze shift
+    def __init__(self, place: Place) -> None:
+        self.now = 0.0
+        self.walkers = Walkers(place)
+        self.held, self.chairs = HeldAids(self.walkers), Chairs(self.walkers)
+        self.layers = Layers(self.walkers)
+        self.people: dict[str, int] = {}  # each one's row
+        self.things: dict[str, Vec] = {}
+
+    def mover(self, person: int) -> Walker:
+        """What takes this person's locomotion orders: their legs, or their chair."""
+        return self.chairs.rider(person) or Walker(self.walkers, person)
+
+    def hands_in_use(self, person: int, moving: bool) -> tuple[int, ...]:
+        """The hands that an aid needs."""
+        return self.held.hands_in_use(person, moving) + self.chairs.hands_in_use(person, moving)
+
+    def advance_movers(self) -> None:
+        for group in (self.walkers, self.held, self.chairs):
+            group.advance(self.now)

@@ -31,9 +31,12 @@ CYCLE = np.dtype(
         ("stride", "f8"),
         ("width", "f8"),  # between the ankles
         ("running", "f8"),  # 1 or 0
-        ("toe_out", "f8"),
-        ("stance", "f8"),  # the share of the cycle that a foot is on the ground
-        ("passed", "f8"),  # the share of a step's length that the pelvis has covered when the foot lands
+        # By side.
+        ("toe_out", "f8", 2),
+        ("lead", "f8", 2),  # how far ahead of its station the foot lands
+        ("stance", "f8", 2),  # the share of the cycle that the foot is on the ground
+        ("step", "f8", 2),  # the share of the cycle from its landing to the other foot's
+        ("passed", "f8", 2),  # the share of a step's length that the pelvis has covered when the foot lands
         ("legs", "f4", (2, 2 * LEG_INTERVALS + 1, LEG_CHANNELS)),
         # A posture's channels through the step that begins as this side's foot lands.
         ("body", "f4", (2, STEP_INTERVALS + 1, CHANNELS)),
@@ -69,6 +72,14 @@ def neighbours(cycles: Rows, row: float) -> tuple[int, int, float]:
 def stride_at(cycles: Rows, row: float) -> float:
     slower, faster, share = neighbours(cycles, row)
     return mix(cycles[slower].stride, cycles[faster].stride, share)
+
+
+@routine
+def timing_at(cycles: Rows, row: float, side: int) -> tuple[float, float]:
+    """One side's `stance` and `step`."""
+    slower, faster, share = neighbours(cycles, row)
+    stance = mix(cycles[slower].stance[side], cycles[faster].stance[side], share)
+    return stance, mix(cycles[slower].step[side], cycles[faster].step[side], share)
 
 
 @routine

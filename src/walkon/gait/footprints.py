@@ -18,10 +18,12 @@ def footprint(size: Row, cycles: Rows, cycle: float, station: Vec, side: int) ->
         size.thigh_radius - size.hip, 0.0
     )
     x, z, heading = station
+    lead = mix(cycles[slower].lead[side], cycles[faster].lead[side], share) * size.leg
+    x, z = x + lead * math.sin(heading), z + lead * math.cos(heading)
     return (
         x + outward * half_width * math.cos(heading),
         z - outward * half_width * math.sin(heading),
-        heading + outward * mix(cycles[slower].toe_out, cycles[faster].toe_out, share),
+        heading + outward * mix(cycles[slower].toe_out[side], cycles[faster].toe_out[side], share),
     )
 
 

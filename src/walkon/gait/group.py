@@ -5,16 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from walkon.arrays import Row, Rows
+from walkon.arrays import Floats, Row, Rows
+from walkon.body.abilities import ABILITIES, healthy
 from walkon.body.dimensions import DIMENSIONS
 from walkon.gait import stepper
+from walkon.gait.legs import pose_legs
 from walkon.gait.normal import GRAVITY
 from walkon.gait.orders import FASTEST_RUN, FASTEST_WALK, SLOWEST_RUN, Order
 from walkon.gait.repertoire import normal_gait
-from walkon.gait.stride import path_at, step_phase
+from walkon.gait.stride import path_at, sample_strides, step_phase
 from walkon.gait.walkers import FOOT, FOOT_STRIKE, WALKER
 from walkon.motion.posture import POSTURE
 from walkon.tables import Table
+from walkon.world.place import Place
 
 _DAWDLE = 0.1  # With more time than this dimensionless speed needs, a walker sets off later instead.
 _MOST_HURRY = 0.8
@@ -23,9 +26,10 @@ _MOST_HURRY = 0.8
 class Walkers:
     """A row for each person in each table."""
 
-    def __init__(self) -> None:
+    def __init__(self, place: Place) -> None:
+        self.place = place
         self.states, self.feet, self.sizes = Table(WALKER), Table(FOOT, 2), Table(DIMENSIONS)
-        self.postures = Table(POSTURE)
+        self.postures, self.abilities = Table(POSTURE), Table(ABILITIES)
         self.comfortable: list[float] = []
         self._strikes: list[Rows] = []
 
@@ -37,6 +41,8 @@ class Walkers:
         for table in (self.states, self.feet, self.sizes, self.postures):
             table.append()
         self.sizes.rows[-1], self.states.rows[-1]["key"] = size, key
+        self.abilities.append()
+        self.abilities.rows[-1] = healthy()
         self.comfortable.append(comfortable)
         walker = Walker(self, len(self.states) - 1)
         walker.stand_at(place)
@@ -53,6 +59,14 @@ class Walkers:
                 self._strikes.append(strikes[:noted].copy())
             if noted < len(strikes):
                 return
+
+    def sample(self, now: float) -> None:
+        """Write everybody's base posture."""
+        sample_strides(self.states.rows, self.feet.rows, self.sizes.rows, self.cycles, now, self.postures.rows)
+
+    def pose(self, roots: Floats, rotations: Floats) -> None:
+        """Place everybody's root and legs."""
+        pose_legs(self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows, roots, rotations)
 
     def take_strikes(self) -> list[Rows]:
         """The foot strikes since this was last called."""
@@ -73,6 +87,10 @@ class Walker:
     @property
     def size(self) -> Row:
         return self._group.sizes.rows[self._person]
+
+    @property
+    def abilities(self) -> Row:
+        return self._group.abilities.rows[self._person]
 
     @property
     def comfortable(self) -> float:
@@ -128,8 +146,8 @@ class Walker:
 
     def double(self) -> "Walker":
         """A copy to try orders on."""
-        group = Walkers()
-        for name in ("states", "feet", "sizes", "postures"):
+        group = Walkers(self._group.place)
+        for name in ("states", "feet", "sizes", "postures", "abilities"):
             getattr(group, name).keep(getattr(self._group, name).rows[self._person : self._person + 1])
         group.comfortable.append(self.comfortable)
         return Walker(group, 0)

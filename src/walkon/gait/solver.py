@@ -111,7 +111,7 @@ class _Problem:
         fore, height, pitch, knee, lead, lift = self.channels(unknowns, [*_pelvis_bases(time), *_leg_bases(phase)])
         row = np.zeros(1, c.CYCLE).view(np.recarray)[0]
         row.speed, row.stride, row.width, row.stance = pattern.speed, pattern.stride, pattern.width, pattern.stance
-        row.running, row.toe_out = pattern.running, _TOE_OUT
+        row.running, row.toe_out, row.step = pattern.running, _TOE_OUT, 0.5
         mean_fore = fore[:-1].mean()
         row.passed = 0.5 + (2 * mean_fore / pattern.stride if pattern.stride else 0.0)
         row.legs = np.column_stack([pitch, knee, _even_progress(swing) + lead, lift, _bow(swing)])

@@ -8,7 +8,7 @@ import math
 
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
-from walkon.gait.cycles import neighbours, row_at_stride
+from walkon.gait.cycles import neighbours, row_at_stride, timing_at
 from walkon.gait.footprints import as_place, detour_round, footprint, landing_clear_of
 from walkon.gait.legs import pelvis_heights, push_off_pitch
 from walkon.gait.normal import GRAVITY
@@ -131,7 +131,6 @@ def _end_step(walker: Row, feet: Rows, in_stride: bool) -> None:
 def _plan_step(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> None:
     unit = math.sqrt(size.leg / GRAVITY)
     seconds = step.seconds * unit * walker.tempo
-    walker.seconds = seconds + (_WEIGHT_SHIFT * unit * walker.tempo if walker.state == STARTS else 0.0)
     walker.count += 1
     walker.closing = abs(step.dx) + abs(step.dz) + abs(step.turn) < 1e-6
 
@@ -141,14 +140,17 @@ def _plan_step(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> 
     first, last = (c.FIRST_RUN, c.LAST_RUN) if step.running else (c.BACKWARD, c.LAST_WALK)
     walker.cycle[1] = row_at_stride(cycles, walker.gait + first, walker.gait + last, 2.0 * forward)
     slower, faster, share = neighbours(cycles, walker.cycle[1])
+    walker.seconds = 2.0 * timing_at(cycles, walker.cycle[1], walker.support)[1] * seconds
+    if walker.state == STARTS:
+        walker.seconds += _WEIGHT_SHIFT * unit * walker.tempo
 
-    change = (step.dx, step.dz, step.turn)
+    side, change = 1 - walker.support, (step.dx, step.dz, step.turn)
     for axis in range(3):
-        passed = mix(cycles[slower].passed, cycles[faster].passed, share) if axis < 2 else 0.5
+        passed = mix(cycles[slower].passed[side], cycles[faster].passed[side], share) if axis < 2 else 0.5
         walker.path[1, axis] = walker.station[axis] + passed * change[axis]
         walker.path_rate[1, axis] = change[axis] / seconds
         walker.station[axis] += change[axis]
-    _plan_feet(walker, feet, size, cycles, step, mix(cycles[slower].stance, cycles[faster].stance, share))
+    _plan_feet(walker, feet, size, cycles, step)
 
     push_x = (walker.path_rate[1, 0] - walker.path_rate[0, 0]) / (walker.seconds * GRAVITY)
     push_z = (walker.path_rate[1, 1] - walker.path_rate[0, 1]) / (walker.seconds * GRAVITY)
@@ -159,7 +161,8 @@ def _plan_step(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> 
 
 
 @routine
-def _plan_feet(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step, stance: float) -> None:
+def _plan_feet(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> None:
+    stance, own_step = timing_at(cycles, walker.cycle[1], walker.support)
     side = 1 - walker.support
     moving, support = feet[side], feet[walker.support]
     station, planted = as_place(walker.station), as_place(support.anchor)
@@ -170,15 +173,19 @@ def _plan_feet(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step, sta
     if moving.phase[0] < 1.0:
         moving.aim[0], moving.aim[1], moving.aim[2] = goal
         # The foot finishes its stance at the pace at which it began it, or sooner if the walk quickens.
-        both_down = clamp(min(1.0 / moving.phase[0], 2.0 * stance) - 1.0, 0.14, 0.5)
-        moving.lift_off = 0.42 if walker.state == STARTS else both_down
+        rear_stance, rear_step = timing_at(cycles, walker.cycle[1], side)
+        both_down = (min(rear_step / moving.phase[0], rear_stance) - rear_step) / own_step
+        least, most = 0.14, 0.7
+        if walker.state == STARTS:
+            both_down, least = (rear_stance - rear_step) / own_step, 0.42
+        moving.lift_off = clamp(both_down, least, most)
     if step.running:
         support.lift_off, support.phase[1] = 2.0 * stance, 1.0 + (0.5 - stance) / (1.0 - stance)
         beyond = (station[0] + step.dx, station[1] + step.dz, station[2])
         support.aim[0], support.aim[1], support.aim[2] = footprint(size, cycles, walker.cycle[1], beyond, 1 - side)
         support.goal[0], support.goal[1], support.goal[2] = as_place(support.aim)
     else:
-        support.phase[1] = 0.5 / stance
+        support.phase[1] = own_step / stance
 
 
 @routine

@@ -25,8 +25,12 @@ POSTURE = np.dtype(
         ("x", "f8"),  # the point on the floor that the walker is passing
         ("z", "f8"),
         ("heading", "f8"),
+        ("ground", "f8"),  # the floor's height there, smoothed over steps and stairs
         ("step", "f8"),  # how far the current step has gone, from 0 to 1
         ("still", "f8"),  # 1 standing, 0 stepping
+        ("seated", "f8"),  # 1 on a seat, 0 on the feet
+        ("lowered", "f8"),  # metres by which sitting brings the head down
+        ("gripping", "f8", 2),  # how much of each arm an aid has
         ("shrug", "f8"),  # radians that both collarbones lift
         ("upper_arm", "f8", (2, 4)),  # rotations in the chest's frame, the right one mirrored to the left
         ("hips", "f8", (2, 3)),  # in the world, once the legs are posed

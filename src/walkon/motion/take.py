@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from walkon.arrays import Floats
 from walkon.body.model import Body
 from walkon.geometry.mesh import Mesh
 from walkon.motion.clip import Clip
@@ -13,10 +14,34 @@ Event: TypeAlias = Mapping[str, str | float | None]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Placed:
+    """A rigid piece of someone's equipment, in one frame."""
+
+    person: int
+    name: str  # such as "cane" or "l_wheel"
+    mesh: Mesh  # the same object in every frame
+    position: tuple[float, float, float]
+    rotation: tuple[float, float, float, float]
+    scale: float = 1.0  # below 1 while it appears or is put away
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Gear:
+    """A rigid piece of someone's equipment, in the world, in every frame of their clip."""
+
+    name: str
+    mesh: Mesh
+    positions: Floats  # (frames, 3)
+    rotations: Floats  # (frames, 4)
+    scales: Floats  # (frames,), 0 where it is absent
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Actor:
     id: str
     body: Body
     clip: Clip
+    gear: tuple[Gear, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,6 +51,7 @@ class Prop:
     id: str
     at: tuple[float, float, float]
     mesh: Mesh  # about `at`
+    scenery: bool = False  # part of the place, which a camera neither frames nor hides
 
 
 @dataclass(frozen=True, slots=True, eq=False)

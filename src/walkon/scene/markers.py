@@ -11,8 +11,8 @@ _COLOR = (0.03, 0.22, 0.62)
 _MATERIAL = Material("thing", roughness=0.45)
 
 
-def marker(name: str, at: Vec) -> Prop:
-    if abs(at[1]) < 0.03:
+def marker(name: str, at: Vec, floor: float) -> Prop:
+    if abs(at[1] - floor) < 0.03:
         # A ring, so that it hides nothing of the feet that stop in it.
         return Prop(name, at, _turned([(0.33, 0.0), (0.325, 0.003), (0.305, 0.003), (0.3, 0.0)]))
     return Prop(name, at, _turned([(0.06 * np.sin(a), -0.06 * np.cos(a)) for a in np.linspace(0.02, np.pi - 0.02, 13)]))

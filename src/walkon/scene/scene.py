@@ -1,32 +1,33 @@
 """People and things on one clock."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-import numpy as np
-
 from walkon import progress
 from walkon.arrays import Floats, Rows
+from walkon.behavior.condition import Condition
 from walkon.behavior.director import Director
 from walkon.behavior.reader import read_script
 from walkon.behavior.script import Block
 from walkon.behavior.stage import Stage
+from walkon.body.aids import read_aid
 from walkon.body.dimensions import dimensions_of
 from walkon.body.human.build import build_human
 from walkon.body.human.traits import Traits
+from walkon.body.impairments import read_impairments
 from walkon.body.model import Body
 from walkon.errors import InputError, suggest
 from walkon.gait.group import Walker
 from walkon.gait.normal import comfortable_speed
 from walkon.geometry.noise import noise_key
-from walkon.motion.clip import Clip
-from walkon.motion.take import Actor, Event, Take
+from walkon.motion.take import Event
 from walkon.scene import arguments
 from walkon.scene.frame import Frame
-from walkon.scene.markers import marker
+from walkon.scene.recorder import Recorder
 from walkon.scene.recording import Recording
+from walkon.world.place import read_place
 
 MOST_POSES = 3_000_000  # people x frames in one recording, which is 3.6 GB
 _SHORTEST_RUN = 1.0  # seconds, when the scripts set the length
@@ -36,8 +37,12 @@ _TRAITS = tuple(field.name for field in fields(Traits))
 class Person:
     """A handle on one person in a scene, made by `Scene.add_person`."""
 
-    def __init__(self, scene: "Scene", name: str, walker: Walker) -> None:
-        self._scene, self._id, self._walker = scene, name, walker
+    def __init__(self, scene: "Scene", name: str) -> None:
+        self._scene, self._id = scene, name
+
+    @property
+    def _walker(self) -> Walker:
+        return self._scene._stage.mover(self._scene._stage.people[self._id])
 
     @property
     def id(self) -> str:
@@ -70,10 +75,10 @@ class Person:
 class Scene:
     """The same seed and the same calls give the same motion. `seconds` is the default length of `run`."""
 
-    def __init__(self, seed: int = 0, seconds: float | None = None) -> None:
+    def __init__(self, seed: int = 0, seconds: float | None = None, *, place: Mapping[str, Any] | None = None) -> None:
         self._seed = arguments.whole_number("seed", seed)
         self._seconds = None if seconds is None else _duration(seconds)
-        self._stage, self._frame = Stage(), Frame()
+        self._stage, self._frame = Stage(read_place(place)), Frame()
         self._director = Director(self._stage)
         self._people: dict[str, Person] = {}
         self._bodies: list[Body] = []
@@ -105,7 +110,16 @@ class Scene:
         """Name a point, for people to walk to, look at or point at."""
         self._stage.things[self._new_id(id)] = arguments.point("at", at)
 
-    def add_person(self, id: str, at: Sequence[float] = (0.0, 0.0), facing: float = 0.0, **traits: Any) -> Person:
+    def add_person(
+        self,
+        id: str,
+        at: Sequence[float] = (0.0, 0.0),
+        facing: float = 0.0,
+        *,
+        impairments: Sequence[str | Mapping[str, Any]] = (),
+        aid: str | Mapping[str, Any] | None = None,
+        **traits: Any,
+    ) -> Person:
         """Add someone standing. The traits are height, age, sex, weight, skin_tone, hair, hair_color, top_color,
         trousers_color, shoe_color and variant; the id picks the looks that are left out."""
         name, (x, y, z) = self._new_id(id), arguments.point("at", at)
@@ -121,11 +135,13 @@ class Scene:
         body = build_human(Traits(**{"variant": noise_key(0, name) % 2**31, **given}))
 
         key = noise_key(self._seed, name)
-        walker = self._stage.walkers.add(dimensions_of(body), key, comfortable_speed(body.age), (x, z, heading))
+        condition = Condition(read_impairments(impairments), read_aid(aid), body.age)
+        self._stage.walkers.add(dimensions_of(body), key, comfortable_speed(body.age), (x, z, heading))
         self._frame.add(body.skeleton)
         self._bodies.append(body)
         self._stage.people[name] = len(self._people)
-        self._people[name] = Person(self, name, walker)
+        self._people[name] = Person(self, name)
+        self._director.enter(name, condition)
         return self._people[name]
 
     def step(self, seconds: float) -> None:
@@ -144,11 +160,9 @@ class Scene:
         length = self._seconds if seconds is None else _duration(seconds)
         if not self._people:
             raise InputError("the scene has nobody in it to record.")
-        began, frame = self.time, self._frame
-        poses: list[tuple[Floats, Floats, Floats]] = []
-        events: list[Event] = []
+        began, recorder = self.time, Recorder(self._stage, self._frame, fps)
         while True:
-            self._advance(began + len(poses) / fps)
+            self._advance(began + recorder.frames / fps)
             expected = max(self._director.horizon - began, _SHORTEST_RUN) if length is None else length
             frames = math.ceil(expected * fps - 1e-6) + 1
             if frames * len(self._people) > MOST_POSES:
@@ -156,25 +170,16 @@ class Scene:
                     f"{expected:g} s of {len(self._people)} people at {fps:g} fps is more than the {MOST_POSES:,} "
                     "poses that a recording holds. Record fewer seconds at a time."
                 )
-            frame.pose(self._stage)
-            poses.append((frame.roots.rows.copy(), frame.rotations.rows.copy(), frame.faces.rows.copy()))
-            events += ({**event, "t": round(_time_of(event) - began, 6)} for event in self.events)
-            progress.report("Performing", len(poses), max(frames, len(poses)))
-            over = length is None and not self._director.unfinished and len(poses) > _SHORTEST_RUN * fps
-            if over or (length is not None and len(poses) == frames):
-                break
-        roots, rotations, faces = (np.stack(part, axis=1) for part in zip(*poses, strict=True))
-        actors = [
-            Actor(name, body, Clip(fps, roots[row], rotations[row], faces[row]))
-            for row, (name, body) in enumerate(zip(self._people, self._bodies, strict=True))
-        ]
-        props = [marker(name, at) for name, at in self._stage.things.items()]
-        return Recording(Take(tuple(actors), tuple(props), tuple(events)))
+            recorder.add({**event, "t": round(_time_of(event) - began, 6)} for event in self.events)
+            progress.report("Performing", recorder.frames, max(frames, recorder.frames))
+            over = not self._director.unfinished and recorder.frames > _SHORTEST_RUN * fps
+            if over if length is None else recorder.frames == frames:
+                return Recording(recorder.take(self._bodies))
 
     def _advance(self, until: float) -> None:
         self._director.advance(until)
         if self._people:
-            self._stage.walkers.advance(until)
+            self._stage.advance_movers()
         self._noted, self._strikes = self._director.take_events(), self._stage.walkers.take_strikes()
 
     def _check(self) -> list[Event]:

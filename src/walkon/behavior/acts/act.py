@@ -43,6 +43,7 @@ class Act:
 
     claims: tuple[str, ...] = ()  # the parts of the body that no other behaviour may use meanwhile
     claimed_between = ("start", "end")
+    warnings: tuple[tuple[str, str], ...] = ()  # type and message, for an act that is performed but falls short
 
     def __init__(self, timing: Timing) -> None:
         self.timing = timing

@@ -59,7 +59,7 @@ class Gaze(TrackedAct):
         bearing = self._target.bearing(situation.walker.place(situation.now)) if self._target else 0.0
         self._sweep = math.hypot(bearing + self._offset[0], self._offset[1])
         turning = Phase(0.1, max(0.38 + 0.25 * self._sweep, self._facing.seconds(situation) if self._facing else 0.0))
-        super().__init__(self._timing(turning), situation.stage.gazes, situation.person)
+        super().__init__(self._timing(turning), situation.stage.layers.gazes, situation.person)
 
     def _timing(self, turning: Phase) -> Timing:
         returning = Phase(0.1, 0.45 + 0.2 * min(self._sweep, 1.5))
@@ -88,9 +88,9 @@ class GazeShift(Gaze):
         return Timing(("start", "end"), (turning,))
 
     def start(self, times: Times) -> None:
-        self._replaced = self._stage.resting_gaze.get(self._person, 0)
+        self._replaced = self._stage.layers.resting_gaze.get(self._person, 0)
         super().start(times)
-        self._stage.resting_gaze[self._person] = self._serials[0]
+        self._stage.layers.resting_gaze[self._person] = self._serials[0]
 
     def fill(self, row: Row, index: int) -> None:
         super().fill(row, index)

@@ -30,7 +30,9 @@ class _ArmAct(TrackedAct):
     claimed_between = ("ready", "relax")
 
     def __init__(self, shape: Shape, sides: tuple[int, ...], situation: Situation) -> None:
-        super().__init__(Timing(SEVEN_POINTS, shape.phases), situation.stage.gestures, situation.person, len(sides))
+        super().__init__(
+            Timing(SEVEN_POINTS, shape.phases), situation.stage.layers.gestures, situation.person, len(sides)
+        )
         self._shape, self._sides = shape, sides
         self.claims = tuple(HANDS[side] for side in sides)
 

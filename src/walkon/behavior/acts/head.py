@@ -39,7 +39,7 @@ class Head(TrackedAct):
             pause,
             Phase(0.02, swing * (0.7 - 0.5 * self._rebound), give=0.8),
         )
-        super().__init__(Timing(SEVEN_POINTS, phases), situation.stage.heads, situation.person)
+        super().__init__(Timing(SEVEN_POINTS, phases), situation.stage.layers.heads, situation.person)
 
     def fill(self, row: Row, index: int) -> None:
         row["axis"], row["depth"], row["rebound"] = self._axis, self._depth, self._rebound

@@ -8,6 +8,8 @@ from walkon.behavior.acts.gaze import Gaze, GazeShift
 from walkon.behavior.acts.gesture import Gesture, Pointing
 from walkon.behavior.acts.head import Head
 from walkon.behavior.acts.locomotion import Locomotion
+from walkon.behavior.acts.reach import Reach
+from walkon.behavior.acts.stance import Stance
 from walkon.behavior.acts.wait import Wait
 
 KINDS: dict[str, Callable[[Attributes, Situation], Act]] = {
@@ -18,4 +20,8 @@ KINDS: dict[str, Callable[[Attributes, Situation], Act]] = {
     "pointing": Pointing,
     "gesture": Gesture,
     "wait": Wait,
+    "walkon:reach": Reach,
+    "sbm:reach": Reach,
+    "posture": Stance,
+    "postureShift": Stance,
 }

@@ -24,7 +24,7 @@ class Locomotion(Act):
     claims = (LEGS,)
 
     def __init__(self, attributes: Attributes, situation: Situation) -> None:
-        self._walker = Walker(situation.stage.walkers, situation.person)
+        self._walker = situation.stage.mover(situation.person)
         walker, now = situation.walker, situation.now
         if not situation.is_free(LEGS) or situation.follows_walk:
             now = max(now, walker.finish())

@@ -46,7 +46,7 @@ def find_target(text: str, situation: Situation) -> Target:
         person = stage.people[text]
         if person == situation.person:
             raise Refusal(NO_SUCH_TARGET, f"'{text}' cannot be their own target.")
-        other = Walker(stage.walkers, person)
+        other = stage.mover(person)
         other.advance(stage.now)
         x, z, _ = other.place(stage.now)
         return Target((x, float(other.size["eye_height"]), z), person)

@@ -63,7 +63,10 @@ def uncut(track: Row, now: float) -> float:
 @routine
 def upright_eyes(posture: Row, size: Row) -> Vec:
     """Roughly where the eyes are, for use before the spine is posed."""
-    return add((posture.x, size.eye_height, posture.z), rotate(about_y(posture.heading), (0.0, 0.0, 0.09 * size.leg)))
+    return add(
+        (posture.x, posture.ground + size.eye_height - posture.lowered, posture.z),
+        rotate(about_y(posture.heading), (0.0, 0.0, 0.09 * size.leg)),
+    )
 
 
 @routine

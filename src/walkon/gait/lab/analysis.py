@@ -121,7 +121,9 @@ def analyse(trial: Trial) -> Analysis:
     left, right = (_side(kept, sides == side, values, curves, normal) for side in (0, 1))
     both = {name: _pooled(found) for name in values if (found := _of_each((left, right), name))}
 
-    stride_length, stride_time = (both[name].mean if name in both else None for name in ("stride_length", "stride_time"))
+    stride_length, stride_time = (
+        both[name].mean if name in both else None for name in ("stride_length", "stride_time")
+    )
     pace = stride_length / stride_time if stride_length is not None and stride_time else None
     running = "flight" in both and both["flight"].mean > _RUNNING_FLIGHT
     if running:

@@ -59,7 +59,9 @@ def _events_of(trial: Trial, side: int) -> list[FootEvent]:
         top = float(np.nanmax(swing)) if whole else max(usual, float(np.nanmax(swing)))
         for strike, share in ((False, leaving), (True, landing)):
             fast = start + np.flatnonzero(swing >= share * top)
-            frame = _slows(speed, int(fast[-1 if strike else 0]), 1 if strike else -1, share * top) if len(fast) else None
+            frame = (
+                _slows(speed, int(fast[-1 if strike else 0]), 1 if strike else -1, share * top) if len(fast) else None
+            )
             if frame is not None:
                 events.append(FootEvent(frame / trial.fps, side, strike))
     return events

@@ -1,0 +1,148 @@
+"""Read an impairment as users write it: a named gait, one deficit, or a joint's range or posture."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from walkon.body import abilities as a
+from walkon.body.deficits import NEEDS_SITE, SIDES, SITES, Angles, Deficit
+from walkon.errors import InputError, suggest
+from walkon.text import read_number
+
+MOST_IMPAIRMENTS = 100
+MODERATE = 0.5
+_KEYS = {
+    "gait": ("gait", "side", "severity", "strategy", "form"),
+    "deficit": ("deficit", "site", "side", "severity"),
+    "joint": ("joint", "side", *a.AXIS_NAMES),
+    "posture": ("posture", "side", *a.AXIS_NAMES),
+}
+FIELDS = tuple(dict.fromkeys(key for keys in _KEYS.values() for key in keys))
+_JOINT_ALIASES = {"talocrural": "ankle", "radiocarpal": "wrist"}
+
+
+@dataclass(frozen=True, slots=True)
+class Impairment:
+    name: tuple[str, ...]  # what it is and where; a later impairment of the same name replaces it
+    deficits: tuple[Deficit, ...]
+
+
+def read_impairments(specs: object) -> tuple[Impairment, ...]:
+    if specs is None:
+        return ()
+    if isinstance(specs, str | Mapping | os.PathLike):
+        specs = [specs]
+    if not isinstance(specs, Sequence) or len(specs) > MOST_IMPAIRMENTS:
+        raise InputError(f"impairments must be a list of at most {MOST_IMPAIRMENTS}.")
+    return tuple(map(read_impairment, specs))
+
+
+def read_impairment(spec: object, folder: Path = Path()) -> Impairment:
+    """From "GAIT[:SIDE[:SEVERITY]]" or a mapping. A gait's file is looked for in `folder`."""
+    if isinstance(spec, Impairment):
+        return spec
+    fields = _from_text(os.fspath(spec)) if isinstance(spec, str | os.PathLike) else spec
+    if not isinstance(fields, Mapping):
+        raise InputError(f"an impairment is text such as 'antalgic:left:0.5', or a mapping, not {spec!r}.")
+    if "gait" not in fields:
+        deficit = read_deficit(fields)
+        axes = (axis for axis, angles in zip(a.AXIS_NAMES, deficit.angles, strict=True) if angles)
+        return Impairment((deficit.kind, deficit.site, deficit.side, *axes), (deficit,))
+
+    from walkon.body.presets import find_preset  # Reading YAML is slow to import, and most people need none.
+
+    _check_keys(fields, "gait")
+    preset = find_preset(str(fields["gait"]), folder)
+    side = choice("side", fields.get("side", preset.side), SIDES)
+    deficits = preset.deficits(side, _severity(fields), fields.get("strategy"), fields.get("form"))
+    return Impairment((preset.name, side), deficits)
+
+
+def read_deficit(fields: Mapping[str, Any], side: str = "both") -> Deficit:
+    """`side` stands if the fields name none."""
+    form = next((key for key in _KEYS if key in fields and key != "gait"), None)
+    if form is None:
+        mistyped = next((key for key in fields if key not in FIELDS), None)
+        hint = f" There is no key '{mistyped}'. {suggest(str(mistyped), FIELDS)}" if mistyped else ""
+        raise InputError(f"an impairment needs one of the keys {', '.join(_KEYS)}.{hint}")
+    _check_keys(fields, form)
+    side = choice("side", fields.get("side", side), SIDES)
+    if form == "deficit":
+        kind = choice("deficit", fields["deficit"], [kind for kind in SITES if kind not in ("range", "posture")])
+        if "site" not in fields and kind in NEEDS_SITE:
+            raise InputError(f"{kind} needs a site: {', '.join(SITES[kind])}.")
+        return Deficit(kind, choice("site", fields.get("site", "body"), SITES[kind]), side, _severity(fields))
+
+    joint = str(fields[form]).strip().casefold()
+    if joint[:2] in ("l_", "r_"):
+        joint, side = joint[2:], "left" if joint[0] == "l" else "right"
+    joint = _JOINT_ALIASES.get(joint, joint)
+    if joint not in SITES["range"]:
+        raise InputError(f"{form} is '{fields[form]}'. {suggest(str(fields[form]), a.JOINT_NAMES)}")
+    return Deficit("range" if form == "joint" else "posture", joint, side, 1.0, _angles(fields, form, joint))
+
+
+def choice(name: str, value: object, among: Iterable[str]) -> str:
+    word, choices = str(value).strip().casefold().replace("_", "-").replace(" ", "-"), list(among)
+    if word not in choices:
+        raise InputError(f"{name} is '{value}', which is not one that walkon knows here. {suggest(word, choices)}")
+    return word
+
+
+def number(name: str, value: object, low: float, high: float) -> float:
+    found = read_number(value) if isinstance(value, str) else value
+    if isinstance(found, bool) or not isinstance(found, Real) or not low <= float(found) <= high:
+        raise InputError(f"{name} is {value}; it must be a number from {low:g} to {high:g}.")
+    return float(found)
+
+
+def _from_text(text: str) -> dict[str, str]:
+    drive = 2 if text[1:3] in (":\\", ":/") else 0
+    name, *rest = text[drive:].split(":")
+    if len(rest) == 1 and any(map(str.isdigit, rest[0])):
+        rest.insert(0, "")
+    if len(rest) > 2:
+        raise InputError(f"gait is '{text}'; write NAME, NAME:SIDE or NAME:SIDE:SEVERITY.")
+    parts = zip(("gait", "side", "severity"), (text[:drive] + name, *rest), strict=False)
+    return {key: value.strip() for key, value in parts if value.strip() or key == "gait"}
+
+
+def _severity(fields: Mapping[str, Any]) -> float:
+    return number("severity", fields.get("severity", MODERATE), 0, 1)
+
+
+def _check_keys(fields: Mapping[str, Any], form: str) -> None:
+    for key in fields:
+        if key not in _KEYS[form]:
+            raise InputError(f"{key} is no key of an impairment with '{form}'. {suggest(str(key), _KEYS[form])}")
+
+
+def _angles(fields: Mapping[str, Any], form: str, joint: str) -> Angles:
+    healthy = a.healthy()["ranges"][a.JOINT_NAMES.index(joint if joint in a.JOINT_NAMES else f"l_{joint}")]
+    angles: list[tuple[float, float] | None] = []
+    for axis, (least, most) in zip(a.AXIS_NAMES, healthy.tolist(), strict=True):
+        if axis not in fields:
+            angles.append(None)
+            continue
+        if least == most:
+            raise InputError(f"{axis} is not a movement of the {joint}.")
+        value = fields[axis]
+        if form == "posture":
+            shift = number(axis, value, -150, 150)
+            angles.append((shift, shift))
+            continue
+        ends = value.strip("[] ").replace(",", " ").split() if isinstance(value, str) else value
+        if not isinstance(ends, Sequence) or len(ends) != 2:
+            raise InputError(f"{axis} is {value}; a range is [least, most] in degrees, with decimal points.")
+        low, high = (number(axis, end, -360, 360) for end in ends)
+        least, most = math.degrees(least), math.degrees(most)
+        if low > high or low > most or high < least:
+            raise InputError(f"{axis} is [{low:g}, {high:g}]; it must rise, and overlap [{least:.0f}, {most:.0f}].")
+        angles.append((low, high))
+    if not any(angles):
+        raise InputError(f"{form} {joint} needs one of {', '.join(a.AXIS_NAMES)}.")
+    return tuple(angles)

@@ -1,0 +1,1 @@
+"""Aids that a walker holds or wears."""

@@ -1,0 +1,60 @@
+"""Gather frames into a take."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from walkon.arrays import Floats
+from walkon.behavior.stage import Stage
+from walkon.body.model import Body
+from walkon.geometry.mesh import Mesh
+from walkon.motion.clip import Clip
+from walkon.motion.take import Actor, Event, Gear, Placed, Prop, Take
+from walkon.scene.frame import Frame
+from walkon.scene.markers import marker
+
+
+class Recorder:
+    def __init__(self, stage: Stage, frame: Frame, fps: float) -> None:
+        self._stage, self._frame, self._fps = stage, frame, fps
+        self._poses: list[tuple[Floats, Floats, Floats]] = []
+        self._pieces: dict[tuple[int, str, Mesh], dict[int, Placed]] = {}  # each by frame
+        self._events: list[Event] = []
+
+    @property
+    def frames(self) -> int:
+        return len(self._poses)
+
+    def add(self, events: Iterable[Event]) -> None:
+        """Pose everybody as they are now, and keep that as the next frame."""
+        stage, frame = self._stage, self._frame
+        frame.pose(stage)
+        for piece in (*stage.held.placed(), *stage.chairs.placed()):
+            self._pieces.setdefault((piece.person, piece.name, piece.mesh), {})[self.frames] = piece
+        self._poses.append((frame.roots.rows.copy(), frame.rotations.rows.copy(), frame.faces.rows.copy()))
+        self._events += events
+
+    def take(self, bodies: Sequence[Body]) -> Take:
+        stage = self._stage
+        roots, rotations, faces = (np.stack(part, axis=1) for part in zip(*self._poses, strict=True))
+        gear: list[list[Gear]] = [[] for _ in bodies]
+        for (person, name, mesh), seen in self._pieces.items():
+            gear[person].append(self._gear(name, mesh, seen))
+        actors = [
+            Actor(name, bodies[row], Clip(self._fps, roots[row], rotations[row], faces[row]), tuple(gear[row]))
+            for name, row in stage.people.items()
+        ]
+        place = stage.walkers.place
+        props = [marker(name, at, place.height_at(at[0], at[2], at[1])) for name, at in stage.things.items()]
+        props += (Prop(name, (0.0, 0.0, 0.0), mesh, scenery=True) for name, mesh in place.meshes().items())
+        return Take(tuple(actors), tuple(props), tuple(self._events))
+
+    def _gear(self, name: str, mesh: Mesh, seen: dict[int, Placed]) -> Gear:
+        frames, pieces = np.array(list(seen)), list(seen.values())
+        nearest = np.minimum(np.searchsorted(frames, np.arange(self.frames)), len(frames) - 1)
+        scales = np.zeros(self.frames)
+        scales[frames] = [piece.scale for piece in pieces]
+        positions, rotations = (
+            np.array([getattr(piece, field) for piece in pieces]) for field in ("position", "rotation")
+        )
+        return Gear(name, mesh, positions[nearest], rotations[nearest], scales)

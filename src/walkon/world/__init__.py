@@ -1,0 +1,1 @@
+"""Places: floors, ramps and stairs."""
