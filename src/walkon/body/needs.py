@@ -1,0 +1,69 @@
+"""What a row of abilities says about aids: which leg needs one, and whether an arm can use it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from walkon.arrays import Row
+from walkon.body import abilities as a
+
+
+class _Demand(NamedTuple):
+    """What an aid asks of an arm. These are design choices, not clinical criteria."""
+
+    strength: float  # the least share of a healthy arm's
+    stiffness: float  # the most
+    elbow: tuple[float, float]  # degrees of flexion that it must pass through
+    shoulder: tuple[float, float]
+
+
+_LEANING = _Demand(0.55, 0.75, (45, 55), (0, 15))
+_DEMANDS = {
+    "cane": _LEANING._replace(strength=0.4),
+    "crutches": _LEANING,
+    "walker": _LEANING,
+    "rollator": _LEANING._replace(strength=0.4),
+    "wheelchair": _Demand(0.45, 0.75, (45, 70), (-25, 10)),
+    "white-cane": _Demand(0.2, 0.85, (70, 45), (10, 10)),
+    "power-chair": _Demand(0.1, 0.9, (110, 55), (20, -10)),
+}
+_CLENCHED = math.radians(22)  # of flexion held in the elbow, beyond which a weak arm does not open to a grip
+
+
+def arm_trouble(abilities: Row, side: int, aid: str) -> str | None:
+    """Why this arm cannot use the aid, in words that follow "the left", or None if it can."""
+    demand, joints = _DEMANDS[aid], [a.SHOULDER[side], a.ELBOW[side], a.WRIST[side]]
+    strength = float(abilities["strength"][joints, a.FLEXION].min())
+    if strength < demand.strength:
+        return "arm is too weak"
+    clenched = abilities["held"][a.ELBOW[side], a.FLEXION] > _CLENCHED and strength < 0.85
+    if abilities["stiffness"][joints].min() > demand.stiffness or (clenched and aid != "power-chair"):
+        return "arm is too stiff"
+    for name, joint, (low, high) in (("elbow", joints[1], demand.elbow), ("shoulder", joints[0], demand.shoulder)):
+        least, most = np.degrees(abilities["ranges"][joint, a.FLEXION])
+        if least > low + 1e-6 or most < high - 1e-6:
+            return f"{name} moves only from {least:.0f} to {most:.0f} degrees"
+    return None
+
+
+def leg_trouble(abilities: Row, side: int) -> float:
+    """0 for a sound leg, and about the severity for a leg with one impairment."""
+    joints = [a.HIP[side], a.KNEE[side], a.ANKLE[side]]
+    spans, healthy = (np.diff(row["ranges"][joints, a.FLEXION]) for row in (abilities, a.healthy()))
+    troubles = (
+        1.0 - abilities["strength"][joints].min(),
+        1.0 - (spans / healthy).min(),
+        abilities["pain"][side].max(),
+        *(abilities[field][joints].max() for field in ("stiffness", "incoordination", "smallness")),
+        abilities["imbalance"][side],
+        abilities["numbness"][side],
+    )
+    return float(max(troubles) + 0.05 * sum(troubles))
+
+
+def foot_drop(abilities: Row, side: int) -> float:
+    """From 0 to 1, how much an ankle fails to hold the foot up."""
+    ankle = a.ANKLE[side]
+    pulled_down = -abilities["held"][ankle, a.FLEXION] / math.radians(30)
+    return float(max(1.0 - abilities["strength"][ankle, a.FLEXION, a.POSITIVE], min(pulled_down, 1.0)))
