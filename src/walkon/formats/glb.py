@@ -9,6 +9,7 @@ from walkon.arrays import Floats
 from walkon.body.face import FACE_SHAPES
 from walkon.body.model import Part
 from walkon.formats.gltf_document import INDEX_DATA, VERTEX_DATA, Document, Json, as_indices
+from walkon.formats.resting import rest_poses
 from walkon.geometry import quat
 from walkon.geometry.mesh import Mesh
 from walkon.motion.take import Actor, Prop, Take
@@ -27,6 +28,7 @@ def glb_bytes(take: Take, *, idle_face_shapes: bool = True) -> bytes:
     for actor in tracked(take.actors, "Dressing people", len(take.actors)):
         shapes = [shape for at, shape in enumerate(FACE_SHAPES) if idle_face_shapes or actor.clip.face[:, at].any()]
         nodes += _add_actor(document, animation, actor, shapes)
+        nodes += _add_gear(document, animation, actor)
     nodes += [_add_prop(document, prop) for prop in take.props]
     document.add("scenes", {"name": "scene", "nodes": nodes})
     document.add("animations", {"name": "scene", "samplers": animation.samplers, "channels": animation.channels})
@@ -130,8 +132,27 @@ def _add_morph(document: Document, part: Part, shape: str) -> int:
     return document.sparse_accessor(count, np.zeros(1, np.int32), np.zeros((1, 3)))
 
 
+def _add_gear(document: Document, animation: _Animation, actor: Actor) -> list[int]:
+    nodes = []
+    for piece, (position, rotation) in zip(actor.gear, rest_poses(actor), strict=True):
+        name, size = f"{actor.id}_{piece.name}", np.full(3, float(piece.scales[0] > 0.0))
+        node: Json = {
+            "name": name,
+            "mesh": document.add("meshes", {"name": name, "primitives": [_primitive(document, piece.mesh)]}),
+            "translation": position.tolist(),
+            "rotation": rotation.tolist(),
+            "extras": {"gear": piece.name, "owner": actor.id},
+        }
+        nodes.append(document.add("nodes", node if size.all() else node | {"scale": size.tolist()}))
+        animation.key(nodes[-1], "translation", piece.positions, rest=position)
+        animation.key(nodes[-1], "rotation", _continuous(piece.rotations[:, None])[:, 0], rest=rotation)
+        animation.key(nodes[-1], "scale", np.outer(piece.scales, np.ones(3)), rest=size)
+    return nodes
+
+
 def _add_prop(document: Document, prop: Prop) -> int:
-    node: Json = {"name": prop.id, "translation": [float(x) for x in prop.at], "extras": {"thing": prop.id}}
+    extras = {"scenery" if prop.scenery else "thing": prop.id}
+    node: Json = {"name": prop.id, "translation": [float(x) for x in prop.at], "extras": extras}
     if len(prop.mesh.triangles):
         node["mesh"] = document.add("meshes", {"name": prop.id, "primitives": [_primitive(document, prop.mesh)]})
     return document.add("nodes", node)

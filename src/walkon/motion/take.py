@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from walkon.arrays import Floats
+import numpy as np
+
+from walkon.arrays import Floats, Ints
 from walkon.body.model import Body
+from walkon.geometry import quat
 from walkon.geometry.mesh import Mesh
 from walkon.motion.clip import Clip
 
@@ -34,6 +37,11 @@ class Gear:
     positions: Floats  # (frames, 3)
     rotations: Floats  # (frames, 4)
     scales: Floats  # (frames,), 0 where it is absent
+
+    def place(self, points: Floats, frames: Ints) -> Floats:
+        """Where points (n, 3) of the mesh are in some frames, (frames, n, 3)."""
+        turns = quat.to_matrix(self.rotations[frames]) * self.scales[frames, None, None]
+        return np.asarray(points @ turns.transpose(0, 2, 1) + self.positions[frames, None])
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,12 +1,13 @@
 """Who and what is in each picture of a take, and in how much detail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from walkon.arrays import Bools, Floats
 from walkon.body.model import Body, Skin
+from walkon.geometry import quat
 from walkon.motion.kinematics import world_pose
 from walkon.motion.skinning import PackedSkin, pack_skin, pose_skin
 from walkon.motion.take import Actor, Prop, Take
@@ -52,6 +53,8 @@ class Cast:
         for body in tracked(wanted, "Dressing people", len(wanted)) if len(wanted) >= _MANY else wanted:
             skin = body.skin()
             self._skins.update({(body, cell): _prepare(skin, cell) for cell in wanted[body]})
+        meshes = {piece.mesh for actor, _, _ in self._actors for piece in actor.gear}
+        self._gear = {mesh: surface_of([mesh]) for mesh in meshes}
         self._props = [
             (prop, lenses.see(np.array(prop.at), _prop_reach(prop))[0], surface_of([prop.mesh]))
             for prop in take.props
@@ -68,11 +71,19 @@ class Cast:
                 (skin, surface), clip = self._skins[actor.body, cell], actor.clip
                 places, turns = world_pose(actor.body.skeleton, clip.root[moment] - origin, clip.rotations[moment])
                 figures.append(Figure(*pose_skin(skin, places[0], turns[0], clip.face[shot.frame]), surface))
+                figures += self._equipment(actor, shot.frame, origin)
         for prop, seen, surface in self._props:
             if seen[index] and prop not in shot.left_out:
                 positions = (prop.mesh.positions + (prop.at - origin)).astype(np.float32)
                 figures.append(Figure(positions, np.ascontiguousarray(prop.mesh.normals, np.float32), surface))
         return figures
+
+    def _equipment(self, actor: Actor, frame: int, origin: Floats) -> Iterator[Figure]:
+        for piece in actor.gear:
+            if piece.scales[frame] > 0.0:
+                positions = piece.place(piece.mesh.positions, np.array([frame]))[0] - origin
+                normals = piece.mesh.normals @ quat.to_matrix(piece.rotations[frame]).T
+                yield Figure(positions.astype(np.float32), normals.astype(np.float32), self._gear[piece.mesh])
 
 
 class _Lenses:

@@ -22,6 +22,10 @@ _BALLS = (
 HEAD, HIPS = 0, 1
 HANDS = slice(2, 4)
 _FRAMES_AT_ONCE = 512
+# Equipment adds a small ball where it reaches furthest in each of these directions: left, up and ahead of its owner.
+_OUTWARD = np.array([(x, -0.5, z) for x in (-1, 1) for z in (-1, 1)] + [(0, 0, 1), (0, 0, -1), (0, 1, -1)], dtype=float)
+_GEAR_RADIUS = 0.04
+_ALL_ROUND = np.array([way for way in itertools.product((-1.0, 0.0, 1.0), repeat=3) if any(way)])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,7 +74,25 @@ def outlines_of(actors: tuple[Actor, ...], frames: Ints) -> Outlines:
     turns = np.stack([actor.clip.rotations[frames, hanim.ROOT] for actor in actors], axis=1)
     ahead = quat.rotate(turns, np.array([0.0, 0.0, 1.0]))
     heights = np.array([actor.body.measures.height for actor in actors])
-    return Outlines(centres, np.outer(heights, radii), np.degrees(np.arctan2(ahead[..., 0], ahead[..., 2])), heights)
+    facing = np.arctan2(ahead[..., 0], ahead[..., 2])
+    if any(actor.gear for actor in actors):
+        ends = [_gear_ends(actor, frames, facing[:, person]) for person, actor in enumerate(actors)]
+        centres = np.concatenate([centres, np.stack(ends, axis=1)], axis=2)
+        radii += (_GEAR_RADIUS,) * len(_OUTWARD)
+    return Outlines(centres, np.outer(heights, radii), np.degrees(facing), heights)
+
+
+def _gear_ends(actor: Actor, frames: Ints, facing: Floats) -> Floats:
+    """The outermost points (frames, directions, 3) of someone's equipment. With none, they lie at the root."""
+    root = actor.clip.root[frames, None]
+    clouds = [root]
+    for piece in actor.gear:
+        outermost = piece.mesh.positions[np.unique((piece.mesh.positions @ _ALL_ROUND.T).argmax(axis=0))]
+        clouds.append(np.where(piece.scales[frames, None, None] > 0.0, piece.place(outermost, frames), root))
+    points = np.concatenate(clouds, axis=1)
+    ways = quat.rotate(quat.from_axis_angle((0.0, 1.0, 0.0), facing)[:, None], _OUTWARD)
+    furthest = (ways @ points.transpose(0, 2, 1)).argmax(axis=2)
+    return np.take_along_axis(points, furthest[..., None], axis=1)
 
 
 def corners_of(prop: Prop) -> Floats:
