@@ -69,10 +69,14 @@ def _off_thigh(posture: Row, size: Row, side: int, hand: Vec) -> float:
     """The further abduction that lets a hand pass a thigh that steps out or turns toward it."""
     hip = from_shoulder(vec_at(posture.hips, side), posture, size, side)
     along = sub(from_shoulder(vec_at(posture.knees, side), posture, size, side), hip)
-    nearest = add(hip, scale(along, clamp(dot(sub(hand, hip), along) / dot(along, along), -0.2, 1.0)))
+    # The hand gives way sideways, so what counts is the part of the thigh that is level with it, seen from the side.
+    seen = (0.0, along[1], along[2])
+    nearest = add(hip, scale(along, clamp(dot(sub(hand, hip), seen) / dot(seen, seen), -0.2, 1.0)))
     room = size.thigh_radius + 1.35 * size.arm_radius
     passing = ((hand[1] - nearest[1]) ** 2 + (hand[2] - nearest[2]) ** 2) / (2.2 * room) ** 2
-    lacking = nearest[0] + room * (1.0 - passing) - hand[0]
+    # A thigh that slants outward meets the fingertips before the palm.
+    slant = soft_max(along[0] / size.thigh, 0.0, 0.05)
+    lacking = nearest[0] + (room + 0.6 * size.forearm * slant) * (1.0 - passing) - hand[0]
     return soft_max(lacking, 0.0, 0.3 * room) / max(-hand[1], size.upper_arm)
 
 
