@@ -85,7 +85,7 @@ def test_a_problem_in_a_written_out_script_has_the_scenes_name_and_line(write, s
         ("007", "botão", 7, "already the id of something on line 5"),
         ("a b.bml", "absent.bml", 11, "absent.bml: there is no such file"),
         ("guiões/a b.bml", "|\n      <bml>\n      <head>\n      </bml>", 14, "<head> of line 13"),
-        ("seed: 7", "place: station.ifc", 3, "place: it is not supported by this version"),
+        ("seed: 7", "place: station.ifc", 3, "place: a place from a file is not supported"),
         ("facing: 90", "aid: cane", 10, "aid: it is not supported by this version"),
         ("facing: 90", "impairments: [{gait: crouch}]", 10, "impairments: it is not supported by this version"),
         ("{height: 1.62, age: 71, sex: 0.25}", "ana.glb", 8, "a body from a file is not supported by this version"),

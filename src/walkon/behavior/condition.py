@@ -22,6 +22,7 @@ def take_on(stage: Stage, person: int, condition: Condition, at_once: bool) -> l
     abilities = abilities_of(deficit for impairment in condition.impairments for deficit in impairment.deficits)
     aid, unfit = fit_aid(condition.aid, abilities) if condition.aid else (None, None)
     stage.walkers.abilities.rows[person] = abilities
+    stage.walkers.aids[person] = aid
     rides = aid is not None and aid.name in CHAIRS
     warnings = (
         unfit,

@@ -151,8 +151,9 @@ class Director:
             if point == "start":
                 self._start(performer, run, plan, name)
             self._note(performer, "sync", block=run.id, behavior=name, point=point)
-            if point == "end" and isinstance(plan.acts[name], Locomotion):
-                self._note(performer, "arrived", block=run.id, behavior=name)
+            if point == "end" and isinstance(walk := plan.acts[name], Locomotion):
+                why = {"reason": walk.barrier.reason, "element": walk.barrier.element} if walk.barrier else {}
+                self._note(performer, "blocked" if why else "arrived", block=run.id, behavior=name, **why)
         if run.coming:
             self._at(run.coming[0][0], partial(self._continue, performer, run, plan))
             return

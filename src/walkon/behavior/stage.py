@@ -15,7 +15,7 @@ class Stage:
         self.held, self.chairs = HeldAids(self.walkers), Chairs(self.walkers)
         self.layers = Layers(self.walkers)
         self.people: dict[str, int] = {}  # each one's row
-        self.things: dict[str, Vec] = {}
+        self.things: dict[str, Vec] = place.landmarks()
 
     def mover(self, person: int) -> Walker:
         """What takes this person's locomotion orders: their legs, or their chair."""

@@ -7,17 +7,19 @@ import numpy as np
 
 from walkon.arrays import Floats, Row, Rows
 from walkon.body.abilities import ABILITIES, healthy
+from walkon.body.aids import Aid
 from walkon.body.dimensions import DIMENSIONS
 from walkon.gait import stepper
 from walkon.gait.legs import pose_legs
 from walkon.gait.normal import GRAVITY
 from walkon.gait.orders import FASTEST_RUN, FASTEST_WALK, SLOWEST_RUN, Order
+from walkon.gait.passing import Barrier, Footing, first_barrier, footing_of, objection
 from walkon.gait.repertoire import normal_gait
 from walkon.gait.stride import path_at, sample_strides, step_phase
 from walkon.gait.walkers import FOOT, FOOT_STRIKE, WALKER
 from walkon.motion.posture import POSTURE
 from walkon.tables import Table
-from walkon.world.place import Place
+from walkon.world.place import Feature, Place
 
 _DAWDLE = 0.1  # With more time than this dimensionless speed needs, a walker sets off later instead.
 _MOST_HURRY = 0.8
@@ -27,7 +29,8 @@ class Walkers:
     """A row for each person in each table."""
 
     def __init__(self, place: Place) -> None:
-        self.place = place
+        self.place, self.ground = place, place.ground
+        self.aids: dict[int, Aid | None] = {}
         self.states, self.feet, self.sizes = Table(WALKER), Table(FOOT, 2), Table(DIMENSIONS)
         self.postures, self.abilities = Table(POSTURE), Table(ABILITIES)
         self.comfortable: list[float] = []
@@ -37,7 +40,9 @@ class Walkers:
     def cycles(self) -> Rows:
         return normal_gait()
 
-    def add(self, size: Row, key: int, comfortable: float, place: tuple[float, float, float]) -> "Walker":
+    def add(
+        self, size: Row, key: int, comfortable: float, place: tuple[float, float, float], level: float = 0.0
+    ) -> "Walker":
         for table in (self.states, self.feet, self.sizes, self.postures):
             table.append()
         self.sizes.rows[-1], self.states.rows[-1]["key"] = size, key
@@ -45,6 +50,7 @@ class Walkers:
         self.abilities.rows[-1] = healthy()
         self.comfortable.append(comfortable)
         walker = Walker(self, len(self.states) - 1)
+        self.states.rows[-1]["level"] = level
         walker.stand_at(place)
         return walker
 
@@ -76,6 +82,8 @@ class Walkers:
 
 class Walker:
     """One row of a group."""
+
+    clearance = 0.45  # metres short of a barrier at which they stop
 
     def __init__(self, group: Walkers, person: int) -> None:
         self._group, self._person = group, person
@@ -116,6 +124,32 @@ class Walker:
         phase = step_phase(self._state, now)
         return path_at(self._state, 0, phase), path_at(self._state, 1, phase), path_at(self._state, 2, phase)
 
+    @property
+    def level(self) -> float:
+        """The height of the ground at the station, or near enough to tell one storey from another."""
+        return float(self._state["level"][1])
+
+    def height(self, now: float) -> float:
+        """Of the ground at `place`."""
+        return self._group.place.height_met(*self.place(now)[:2], self.level)
+
+    @property
+    def footing(self) -> Footing:
+        return footing_of(self.size, self.abilities, self._group.aids.get(self._person))
+
+    def objection(self, feature: Feature) -> str | None:
+        """Why they cannot pass a step, stairs or a slope, in words that follow "cannot be passed:"; or None."""
+        return objection(self.footing, feature)
+
+    def passable(self, order: Order) -> tuple[Order, Barrier | None]:
+        """The order, cut short of the first thing on its route that they cannot pass."""
+        place = self._group.place
+        if not place.paved and not place.walls:
+            return order, None
+        route = (self.station[:2], *order.route)
+        kept, barrier = first_barrier(place, route, self.level, self.objection, self.clearance)
+        return replace(order, route=kept, facing=None) if barrier else order, barrier
+
     def stand_at(self, place: tuple[float, float, float]) -> None:
         stepper.stand_at(self._state, self._group.feet.rows[self._person], self.size, self._group.cycles, place)
 
@@ -150,6 +184,7 @@ class Walker:
         for name in ("states", "feet", "sizes", "postures", "abilities"):
             getattr(group, name).keep(getattr(self._group, name).rows[self._person : self._person + 1])
         group.comfortable.append(self.comfortable)
+        group.aids[0] = self._group.aids.get(self._person)
         return Walker(group, 0)
 
     def finish(self) -> float:

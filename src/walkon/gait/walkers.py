@@ -31,6 +31,7 @@ WALKER = np.dtype(
         ("sag", "f8", 2),  # metres that the rear leg would hold the pelvis above where the front leg would
         ("lean", "f8", (2, 2)),  # pitch and roll into an acceleration
         ("glance", "f8", 2),  # the head's yaw into a turn
+        ("level", "f8", 2),  # of the ground below the body, smoothed over steps
         # The order being carried out.
         ("going", "?"),
         ("runs", "?"),

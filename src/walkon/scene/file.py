@@ -13,6 +13,7 @@ from walkon.errors import InputError
 from walkon.scene.scene import Scene
 from walkon.scene.schema import PersonEntry, SceneEntry
 from walkon.text import read_text
+from walkon.world.reading import PlaceError
 
 
 def load(path: str | os.PathLike[str]) -> Scene:
@@ -37,7 +38,10 @@ class SceneFile:
         entry, locating = self._entry, self._document.locating
         things = things or {}
         with locating():
-            scene = Scene(seed=entry.seed if seed is None else seed, seconds=entry.seconds)
+            try:
+                scene = Scene(entry.seed if seed is None else seed, entry.seconds, place=entry.place)
+            except PlaceError as error:
+                raise self._document.error(error.fault, *error.keys) from None
         for number, thing in enumerate(entry.things):
             if thing.id not in things:
                 with locating("things", number):

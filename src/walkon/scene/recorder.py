@@ -45,7 +45,9 @@ class Recorder:
             for name, row in stage.people.items()
         ]
         place = stage.walkers.place
-        props = [marker(name, at, place.height_at(at[0], at[2], at[1])) for name, at in stage.things.items()]
+        drawn = place.landmarks()
+        things = {name: at for name, at in stage.things.items() if name not in drawn}
+        props = [marker(name, at, place.height_at(at[0], at[2], at[1])) for name, at in things.items()]
         props += (Prop(name, (0.0, 0.0, 0.0), mesh, scenery=True) for name, mesh in place.meshes().items())
         return Take(tuple(actors), tuple(props), tuple(self._events))
 

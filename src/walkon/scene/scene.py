@@ -27,10 +27,11 @@ from walkon.scene import arguments
 from walkon.scene.frame import Frame
 from walkon.scene.recorder import Recorder
 from walkon.scene.recording import Recording
-from walkon.world.place import read_place
+from walkon.world.reading import read_place
 
 MOST_POSES = 3_000_000  # people x frames in one recording, which is 3.6 GB
 _SHORTEST_RUN = 1.0  # seconds, when the scripts set the length
+_NEAR_THE_GROUND = 0.25  # metres, so that a point on stairs or a ramp need not be worked out exactly
 _TRAITS = tuple(field.name for field in fields(Traits))
 
 
@@ -52,7 +53,7 @@ class Person:
     def at(self) -> tuple[float, float, float]:
         """The point on the floor that the person is standing on or passing."""
         x, z, _ = self._walker.place(self._scene.time)
-        return x, 0.0, z
+        return x, self._walker.height(self._scene.time), z
 
     @property
     def facing(self) -> float:
@@ -108,7 +109,7 @@ class Scene:
 
     def add_thing(self, id: str, at: Sequence[float]) -> None:
         """Name a point, for people to walk to, look at or point at."""
-        self._stage.things[self._new_id(id)] = arguments.point("at", at)
+        self._stage.things[self._new_id(id)] = self._located(at)
 
     def add_person(
         self,
@@ -122,11 +123,14 @@ class Scene:
     ) -> Person:
         """Add someone standing. The traits are height, age, sex, weight, skin_tone, hair, hair_color, top_color,
         trousers_color, shoe_color and variant; the id picks the looks that are left out."""
-        name, (x, y, z) = self._new_id(id), arguments.point("at", at)
+        name, (x, y, z) = self._new_id(id), self._located(at)
         heading = math.radians(arguments.number("facing", facing, -3600, 3600))
-        if y != 0.0:
+        place = self._stage.walkers.place
+        level = place.height_at(x, z, y)
+        if abs(y - level) > (_NEAR_THE_GROUND if place.paved else 0.0):
             raise InputError(
-                f"at is {y:g} m off the floor, which is at y = 0. A point is [x, y, z], with y up, or [x, z]."
+                f"at is {y - level:g} m off the floor, which is at y = {level:g}. "
+                "A point is [x, y, z], with y up, or [x, z]."
             )
         for trait in traits:
             if trait not in _TRAITS:
@@ -136,7 +140,7 @@ class Scene:
 
         key = noise_key(self._seed, name)
         condition = Condition(read_impairments(impairments), read_aid(aid), body.age)
-        self._stage.walkers.add(dimensions_of(body), key, comfortable_speed(body.age), (x, z, heading))
+        self._stage.walkers.add(dimensions_of(body), key, comfortable_speed(body.age), (x, z, heading), level)
         self._frame.add(body.skeleton)
         self._bodies.append(body)
         self._stage.people[name] = len(self._people)
@@ -187,6 +191,10 @@ class Scene:
         while (time := self._director.next_time()) is not None:
             self._director.advance(time)
         return [event for event in self._director.take_events() if event["event"] == "warning"]
+
+    def _located(self, at: Sequence[float]) -> tuple[float, float, float]:
+        x, y, z = arguments.point("at", at)
+        return x, y if len(at) == 3 else self._stage.walkers.place.height_at(x, z), z
 
     def _new_id(self, value: object) -> str:
         name = arguments.identifier(value)

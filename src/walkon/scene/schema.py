@@ -1,6 +1,6 @@
 """What a scene file may hold. Ranges are checked by the scene itself, so that Python and YAML share them."""
 
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 from pydantic import BeforeValidator, Field, field_validator
 
@@ -73,4 +73,4 @@ class SceneEntry(Section):
     seed: Whole = 0
     things: Annotated[tuple[ThingEntry, ...], _EmptyIsNothing] = ()
     people: Annotated[tuple[PersonEntry, ...], _EmptyIsNothing] = ()
-    place: _Unsupported = None
+    place: Any = None  # checked by the scene

@@ -13,6 +13,7 @@ from walkon.gait.group import Walker
 from walkon.gait.orders import Order, Point
 from walkon.gait.walkers import MOST_WAYPOINTS
 
+BLOCKED = "BLOCKED"
 LONGEST_ROUTE = 10_000.0  # metres
 _CONVERSATION = 1.0  # metres short of a person
 _MANNERS = {"WALK": None, "STRAFE": None, "JOG": orders.JOG, "RUN": orders.RUN}
@@ -28,7 +29,9 @@ class Locomotion(Act):
         walker, now = situation.walker, situation.now
         if not situation.is_free(LEGS) or situation.follows_walk:
             now = max(now, walker.finish())
-        self.order = _order(attributes, situation)
+        self.order, self.barrier = walker.passable(_order(attributes, situation))
+        if self.barrier:
+            self.warnings = ((BLOCKED, self.barrier.message),)
         natural = walker.seconds_for(self.order, now)
         least = min(natural, walker.least_seconds_for(self.order, now))
         super().__init__(Timing(("start", "end"), (Phase(least, natural, give=RIGID),)))

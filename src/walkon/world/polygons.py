@@ -1,0 +1,109 @@
+"""Polygons on a plan. A polygon's corners run so that its `area` is positive."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from walkon.arrays import Floats
+
+Point: TypeAlias = tuple[float, float]
+Polygon: TypeAlias = tuple[Point, ...]
+
+_SLIVER = 1e-9  # square metres
+
+
+def turn(a: Point, b: Point, c: Point) -> float:
+    """Twice the triangle's signed area. It is positive when c is on the inner side of the edge from a to b."""
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def sides(polygon: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
+    return zip(polygon, (*polygon[1:], *polygon[:1]), strict=True)
+
+
+def area(polygon: Sequence[Point]) -> float:
+    return sum(turn(polygon[0], a, b) for a, b in sides(polygon)) / 2
+
+
+def strip(start: Point, end: Point, width: float) -> Polygon:
+    """The rectangle about a line."""
+    share = width / 2 / math.dist(start, end)
+    x, z = (start[1] - end[1]) * share, (end[0] - start[0]) * share
+    return (
+        (start[0] - x, start[1] - z),
+        (end[0] - x, end[1] - z),
+        (end[0] + x, end[1] + z),
+        (start[0] + x, start[1] + z),
+    )
+
+
+def meetings(start: Point, end: Point, segments: Floats) -> Floats:
+    """For each of the (count, 2, 2) segments, the share of the way from start to end at which it is met, or NaN."""
+    x, z = end[0] - start[0], end[1] - start[1]
+    away, along = segments[:, 0] - start, segments[:, 1] - segments[:, 0]
+    across = x * along[:, 1] - z * along[:, 0]
+    across = np.where(abs(across) < 1e-12, np.nan, across)
+    own, other = (
+        (away[:, 0] * along[:, 1] - away[:, 1] * along[:, 0]) / across,
+        (away[:, 0] * z - away[:, 1] * x) / across,
+    )
+    return np.where((abs(own - 0.5) <= 0.5 + 1e-9) & (abs(other - 0.5) <= 0.5 + 1e-9), own, np.nan)
+
+
+def crosses_itself(polygon: Polygon) -> bool:
+    segments = np.array(list(sides(polygon)))
+    return any(np.isfinite(meetings(a, b, segments)).sum() > 2 for a, b in sides(polygon))
+
+
+def without_straight_corners(polygon: Sequence[Point]) -> Polygon:
+    distinct = [a for a, b in sides(polygon) if math.dist(a, b) > 1e-6]
+    count = len(distinct)
+    return tuple(
+        b for i, b in enumerate(distinct) if abs(turn(distinct[i - 1], b, distinct[(i + 1) % count])) > _SLIVER
+    )
+
+
+def convex_parts(polygon: Polygon) -> list[Polygon]:
+    """The polygon itself if it is convex, and otherwise triangles, by clipping ears."""
+    rest, parts = list(polygon), []
+    while True:
+        corners = [(rest[i - 1], rest[i], rest[(i + 1) % len(rest)]) for i in range(len(rest))]
+        hollows = [corner[1] for corner in corners if turn(*corner) <= 0.0]
+        ears = (
+            corner
+            for corner in corners
+            if turn(*corner) > 0.0
+            and not any(
+                all(turn(a, b, each) >= 0.0 for a, b in sides(corner)) for each in hollows if each not in corner
+            )
+        )
+        ear = next(ears, None) if hollows else None
+        if ear is None:
+            return [part for part in (*parts, tuple(rest)) if area(part) > _SLIVER]
+        parts.append(ear)
+        rest.remove(ear[1])
+
+
+def subtract(polygon: Polygon, hole: Polygon) -> list[Polygon]:
+    """What is left of one convex polygon outside another, as convex parts."""
+    parts, inside = [], polygon
+    for a, b in sides(hole):
+        parts.append(_clipped(inside, b, a))
+        inside = _clipped(inside, a, b)
+        if area(inside) <= _SLIVER:
+            return [polygon]
+    return [part for part in parts if area(part) > _SLIVER]
+
+
+def _clipped(polygon: Polygon, a: Point, b: Point) -> Polygon:
+    kept = []
+    for here, after in sides(polygon):
+        depth, next_depth = turn(a, b, here), turn(a, b, after)
+        if depth >= 0.0:
+            kept.append(here)
+        if depth * next_depth < 0.0:
+            share = depth / (depth - next_depth)
+            kept.append((here[0] + share * (after[0] - here[0]), here[1] + share * (after[1] - here[1])))
+    return without_straight_corners(kept)
