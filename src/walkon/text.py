@@ -27,6 +27,10 @@ _WINDOWS_1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for
 
 def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
     """The text of a file, with no byte-order mark and with `\\n` for every line end."""
+    return decode(read_bytes(path, max_bytes), os.fspath(path))
+
+
+def read_bytes(path: str | os.PathLike[str], max_bytes: int) -> bytes:
     source = os.fspath(path)
     try:
         if Path(path).is_dir():
@@ -39,7 +43,7 @@ def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_BYTES) -> st
         raise InputError(f"the file cannot be read: {error.strerror}", source=source) from None
     if len(data) > max_bytes:
         raise InputError(f"the file is larger than the limit of {max_bytes / 2**20:g} MB", source=source)
-    return decode(data, source)
+    return data
 
 
 def decode(data: bytes, source: str | None = None) -> str:

@@ -12,6 +12,11 @@ from walkon.formats import registry
 from walkon.motion.kinematics import world_pose
 from walkon.motion.take import Event, Take
 
+registry.register_writer(".mot", "walkon.scene.exports:write_mot", one_person=True)
+registry.register_writer(
+    ".c3d", "walkon.scene.exports:write_c3d", one_person=True, requirement="walkon.formats.c3d:require_ezc3d"
+)
+
 
 class Recording:
     """Made by `Scene.run`. Times count from its first frame."""
@@ -38,7 +43,7 @@ class Recording:
         return np.stack([positions for positions, _ in poses], axis=1)
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
-        """Write every file, or none. Each suffix picks a format: .glb, .bvh, .jsonl, .png, .mp4 or .html."""
+        """Write every file, or none. A suffix picks the format: .glb, .bvh, .jsonl, .png, .mp4, .html, .mot or .c3d."""
         registry.write(self._take, paths)
 
     def __repr__(self) -> str:

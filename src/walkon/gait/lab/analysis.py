@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
@@ -13,16 +13,17 @@ from walkon.gait.lab.angles import PROFILE_ANGLES
 from walkon.gait.lab.bands import Curve, normal_bands
 from walkon.gait.lab.events import adopt, detect_events
 from walkon.gait.lab.measures import MEASURES, measure
-from walkon.gait.lab.series import known
+from walkon.gait.lab.series import LEVEL, known, length, sample
 from walkon.gait.lab.strides import Stride, find_strides, steady
 from walkon.gait.lab.treadmill import over_ground
-from walkon.gait.lab.trial import Trial, looped, refined
-from walkon.gait.normal import GRAVITY
+from walkon.gait.lab.trial import Trial, check_length, looped, refined
+from walkon.gait.normal import GRAVITY, comfortable_speed
 from walkon.motion.capture import FootEvent
 
 SYMMETRY_MEASURES = ("step_length", "step_time", "stance_time", "swing_time", "arm_swing")
 _FEWEST_PROFILE_ANGLES = 3
 _RUNNING_FLIGHT = 2.0  # per cent
+_LEAST_TRAVEL = 0.5  # metres
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,9 @@ class Side:
     gps: float | None
 
 
+_NO_SIDE = Side((), {}, {}, {}, None)
+
+
 @dataclass(frozen=True, slots=True)
 class Energy:
     """An estimate from speed alone, with standing included: what an adult with no impairment would spend."""
@@ -62,33 +66,37 @@ class Energy:
 class Analysis:
     """Metres, seconds and degrees. What cannot be known is None, or is left out of its mapping."""
 
-    speed: float | None
-    cadence: float | None  # steps a minute
-    stride_length: float | None
-    walk_ratio: float | None  # step length over cadence
-    dimensionless_speed: float  # speed / sqrt(g x leg length)
-    leg_length: float | None
-    treadmill: bool
-    running: bool
-    left: Side
-    right: Side
-    measures: Mapping[str, Spread]  # of both sides: each has equal weight, and their difference adds nothing to `sd`
-    symmetry: Mapping[str, float]  # left over right
-    gps: float | None  # the Gait Profile Score of both sides, with the pelvis counted once
-    normal: Mapping[str, Curve]  # at the same dimensionless speed
-    energy: Energy | None
-    events: tuple[FootEvent, ...]
-    strides_left_out: int
-    notes: tuple[str, ...]
+    person: str | None = None
+    speed: float | None = None
+    cadence: float | None = None  # steps a minute
+    stride_length: float | None = None
+    walk_ratio: float | None = None  # step length over cadence
+    dimensionless_speed: float | None = None  # speed / sqrt(g x leg length)
+    leg_length: float | None = None
+    treadmill: bool = False
+    running: bool = False
+    left: Side = _NO_SIDE
+    right: Side = _NO_SIDE
+    # Of both sides: each has equal weight, and their difference adds nothing to `sd`.
+    measures: Mapping[str, Spread] = field(default_factory=dict)
+    symmetry: Mapping[str, float] = field(default_factory=dict)  # left over right
+    gps: float | None = None  # the Gait Profile Score of both sides, with the pelvis counted once
+    normal: Mapping[str, Curve] = field(default_factory=dict)  # at the same dimensionless speed
+    energy: Energy | None = None
+    events: tuple[FootEvent, ...] = ()
+    strides_left_out: int = 0
+    notes: tuple[str, ...] = ()
+    lacking: Mapping[str, str] = field(default_factory=dict)  # why no measure in this unit is known
 
 
 def foot_events(trial: Trial) -> list[FootEvent]:
     """Every strike and foot-off, whether or not they add up to a walk."""
-    return _footfalls(refined(trial))[2]
+    return _footfalls(refined(trial))[2] if len(trial.points) >= 5 else []
 
 
 def analyse(trial: Trial) -> Analysis:
-    """Raises InputError, with no place, if the trial holds no whole stride."""
+    """Raises InputError, with no place, if the trial holds neither a whole stride nor any travel."""
+    check_length(len(trial.points), trial.fps)
     notes, trial = list(trial.notes), refined(trial)
     walk, treadmill, events = _footfalls(trial)
     strides, timed = find_strides(walk, events), True
@@ -102,8 +110,7 @@ def analyse(trial: Trial) -> Analysis:
             timed = False
             notes.append("The cycle runs from 0 to 1, which is taken for a share of it and not for seconds.")
     if not strides:
-        strikes = sum(event.strike for event in events)
-        raise InputError(f"no whole stride was found in {trial.seconds:.1f} s (foot strikes seen: {strikes})")
+        return _without_strides(walk, events, notes)
     if given := len(set(events) & set(trial.events)):
         notes.append(f"{given} of the {len(events)} foot events are timed as the file marks them.")
 
@@ -114,9 +121,10 @@ def analyse(trial: Trial) -> Analysis:
     kept = list(compress(strides, counted))
     values, curves = measure(walk, kept)
     speed = float(values["stride_length"].sum() / values["stride_time"].sum()) / math.sqrt(GRAVITY * trial.leg_length)
-    hidden = ({"m", "m/s"} if not trial.sized else set()) | ({"s", "m/s"} if not timed else set())
-    values = {name: each for name, each in values.items() if MEASURES[name] not in hidden}
-    normal = normal_bands(speed)
+    lacking = {} if trial.sized else dict.fromkeys(("m", "m/s"), "the file does not give the body's size")
+    lacking |= {} if timed else dict.fromkeys(("s", "m/s"), "the file's time is a share of the cycle")
+    values = {name: each for name, each in values.items() if MEASURES[name] not in lacking}
+    normal = normal_bands(speed if timed else comfortable_speed(30))
     sides = np.array([stride.side for stride in kept])
     left, right = (_side(kept, sides == side, values, curves, normal) for side in (0, 1))
     both = {name: _pooled(found) for name in values if (found := _of_each((left, right), name))}
@@ -135,7 +143,7 @@ def analyse(trial: Trial) -> Analysis:
         cadence=120 / stride_time if stride_time else None,
         stride_length=stride_length,
         walk_ratio=stride_length * stride_time / 240 if stride_length and stride_time else None,
-        dimensionless_speed=speed,
+        dimensionless_speed=speed if timed else None,
         leg_length=trial.leg_length if trial.sized else None,
         treadmill=treadmill and trial.sized,
         running=running,
@@ -143,12 +151,30 @@ def analyse(trial: Trial) -> Analysis:
         right=right,
         measures=both,
         symmetry=_symmetry(left, right),
-        gps=_overall_score(left, right),
+        gps=overall_score(left, right),
         normal=normal,
         energy=_energy(pace, running) if pace else None,
         events=tuple(events),
         strides_left_out=len(strides) - len(kept),
         notes=tuple(notes),
+        lacking=lacking,
+    )
+
+
+def _without_strides(trial: Trial, events: Sequence[FootEvent], notes: Sequence[str]) -> Analysis:
+    """Someone in a wheelchair, or seen for a step only, still has a speed."""
+    cause = f"no whole stride was found in {trial.seconds:.1f} s (foot strikes seen: {sum(e.strike for e in events)})"
+    pieces = max(1, round(trial.seconds))
+    path = sample(trial.pelvis() * LEVEL, np.linspace(0, len(trial.points) - 1, pieces + 1))
+    moves = known(length(np.diff(path, axis=0)))
+    if not trial.sized or not length(path - path[0]).max() > _LEAST_TRAVEL:
+        raise InputError(cause)
+    return Analysis(
+        speed=float(moves[moves > moves.max() / 2].mean() * pieces / trial.seconds),
+        leg_length=trial.leg_length,
+        events=tuple(events),
+        notes=(*notes, f"Only the speed of the pelvis is known: {cause}."),
+        lacking=dict.fromkeys(MEASURES.values(), "no whole stride was found"),
     )
 
 
@@ -171,9 +197,18 @@ def _side(
     for name, each in angles.items():
         if len(whole := each[own & np.isfinite(each).all(axis=1)]):
             curves[name] = Curve(whole.mean(axis=0), whole.std(axis=0, ddof=1) if len(whole) > 1 else None)
+    return scored_side(tuple(compress(strides, own)), measures, curves, normal)
+
+
+def scored_side(
+    strides: tuple[Stride, ...],
+    measures: Mapping[str, Spread],
+    curves: Mapping[str, Curve],
+    normal: Mapping[str, Curve],
+) -> Side:
     gvs = {name: _rms((curves[name].mean - normal[name].mean)[::2]) for name in PROFILE_ANGLES if name in curves}
     gps = _rms(gvs.values()) if len(gvs) >= _FEWEST_PROFILE_ANGLES and "knee_flexion" in gvs else None
-    return Side(tuple(compress(strides, own)), measures, curves, gvs, gps)
+    return Side(strides, measures, curves, gvs, gps)
 
 
 def _of_each(sides: Iterable[Side], name: str) -> list[Spread]:
@@ -192,7 +227,7 @@ def _symmetry(left: Side, right: Side) -> dict[str, float]:
     return {name: pair[0].mean / pair[1].mean for name, pair in pairs.items() if len(pair) == 2 and pair[1].mean > 1e-6}
 
 
-def _overall_score(left: Side, right: Side) -> float | None:
+def overall_score(left: Side, right: Side) -> float | None:
     if left.gps is None or right.gps is None:
         return right.gps if left.gps is None else left.gps
     # Baker takes the left side's pelvis. Half of each side's keeps the score the same for a mirrored walk.

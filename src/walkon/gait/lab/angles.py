@@ -4,7 +4,7 @@ import numpy as np
 
 from walkon.arrays import Floats
 from walkon.gait.lab.bands import standing_tilt
-from walkon.gait.lab.series import LEVEL, UP, dot, length, unit
+from walkon.gait.lab.series import LEVEL, UP, dot, length, square_to, unit
 from walkon.gait.lab.trial import LANDMARKS, OUTWARD, Trial
 
 # What a positive angle means. The first nine make the Gait Profile Score.
@@ -45,7 +45,7 @@ def clinical_angles(trial: Trial, points: Floats, forward: Floats) -> dict[str, 
     pelvis_left, pelvis_up, pelvis_ahead = _pelvis_axes(at, left, trial)
     thigh_up, shank_up = unit(at["hip"] - at["knee"]), unit(at["knee"] - at["ankle"])
     knee_axis = (at["knee_side"] - at["knee"]) * OUTWARD[:, None]
-    thigh_left = _square_to(np.where(np.isnan(knee_axis), pelvis_left, knee_axis), thigh_up)
+    thigh_left = square_to(np.where(np.isnan(knee_axis), pelvis_left, knee_axis), thigh_up)
     foot = unit(at["toe"] - at["heel"])
     trunk = _middle(at["shoulder"]) - _middle(at["hip"])
     upper_arm, forearm = at["elbow"] - at["shoulder"], at["wrist"] - at["elbow"]
@@ -80,13 +80,14 @@ def clinical_angles(trial: Trial, points: Floats, forward: Floats) -> dict[str, 
 
 def _pelvis_axes(at: dict[str, Floats], left: Floats, trial: Trial) -> tuple[Floats, Floats, Floats]:
     """Left, up and ahead. Where the trial has no tilt to give, the pelvis is taken to keep its usual one."""
-    across, ahead = _across(at["asis"]), _middle(at["asis"]) - _middle(at["psis"])
+    across = _across(at["asis"])
+    ahead: Floats = _middle(at["asis"]) - _middle(at["psis"])
     if np.isnan(ahead).all() and "pelvis_tilt" in trial.unknown:
         for substitute in (_across(at["hip"]), left):
             across = np.where(np.isnan(across), substitute, across)
         ahead = unit(np.cross(across, UP)) - UP * np.tan(np.radians(standing_tilt()))
     across = unit(across)
-    ahead = _square_to(ahead, across)
+    ahead = square_to(ahead, across)
     return across, np.cross(ahead, across), ahead
 
 
@@ -96,10 +97,6 @@ def _across(pair: Floats) -> Floats:
 
 def _middle(pair: Floats) -> Floats:
     return (pair[..., :1, :] + pair[..., 1:, :]) / 2
-
-
-def _square_to(vector: Floats, axis: Floats) -> Floats:
-    return unit(vector - axis * dot(vector, axis)[..., None])
 
 
 def _arcsin(sine: Floats) -> Floats:

@@ -4,6 +4,7 @@ The means that walkon walks by come from `gait.normal`. `scripts/fit_gait_bands.
 """
 
 import json
+import math
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -36,9 +37,15 @@ def standing_tilt() -> float:
     return float(normal.curve("pelvis_tilt", _model()["comfortable"], np.arange(100) / 100).mean())
 
 
-def normal_step_width() -> float:
-    """Metres."""
-    return float(_model()["step_width"])
+def normal_measures(speed: float, leg_length: float) -> dict[str, float]:
+    """The time and distance measures of a healthy person who walks at this dimensionless speed."""
+    stride, stance = normal.stride(speed) * leg_length, normal.stance(speed)
+    seconds = stride / (speed * math.sqrt(normal.GRAVITY * leg_length))
+    lengths = {"stride_length": stride, "step_length": stride / 2, "step_width": float(_model()["step_width"])}
+    times = {"stride_time": 1, "step_time": 0.5, "stance_time": stance, "swing_time": 1 - stance}
+    shares = {"stance": stance, "single_support": 1 - stance, "double_support": 2 * stance - 1}
+    lengths |= {name: share * seconds for name, share in times.items()}
+    return lengths | {name: 100 * share for name, share in shares.items()}
 
 
 def normal_bands(speed: float) -> dict[str, Curve]:
@@ -54,6 +61,6 @@ def normal_bands(speed: float) -> dict[str, Curve]:
         if name not in model["means"]:
             return normal.curve(name, measured, phase)
         comfortable, slope = model["means"][name]
-        return series(comfortable) + series(slope) * (measured - model["comfortable"])
+        return series(comfortable) + series(slope) * (measured - float(model["comfortable"]))
 
     return {name: Curve(mean(name), series(terms)) for name, terms in model["spreads"].items()}

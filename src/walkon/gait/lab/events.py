@@ -1,7 +1,9 @@
 """Finds when each foot leaves the ground and lands.
 
 A foot is down while any part of it is still. That asks nothing of which part lands first, of how high the foot lifts,
-or of what the other foot does, so it holds for shuffling, toe walking, a dragged toe and running alike.
+or of what the other foot does, so it holds for shuffling, toe walking, a dragged toe and running alike. Where the data
+are so rough that the feet are never still, a foot lands when it is furthest ahead of the pelvis and leaves when it is
+furthest behind (Zeni et al. 2008).
 """
 
 from collections.abc import Sequence
@@ -9,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from walkon.arrays import Floats
-from walkon.gait.lab.series import known, length, runs
+from walkon.gait.lab.series import LEVEL, bridged, dot, known, length, low_pass, mean_of, runs, unit
 from walkon.gait.lab.trial import Trial
 from walkon.motion.capture import FootEvent
 
@@ -19,13 +21,18 @@ _SHORTEST_SWING = 0.025  # leg lengths
 _SHORTEST_STANCE = 0.08  # seconds
 # The shares of a swing's top speed at which the foot leaves and lands. A marker on the skin moves well before the sole
 # below it does, and is still moving when the sole lands.
-_SKIN_THRESHOLDS, _SOLE_THRESHOLDS = (0.25, 0.15), (0.06, 0.04)
+_SKIN_THRESHOLDS, _SOLE_THRESHOLDS = (0.25, 0.08), (0.06, 0.04)
+_STILL = 0.05  # of the speed in swing
+_HEADING_HERTZ, _REACH_HERTZ = 0.4, 8.0
 _SAME_EVENT = 0.15  # seconds
 
 
 def detect_events(trial: Trial) -> list[FootEvent]:
     """In time order. The ground must be still: see `treadmill.over_ground`."""
-    return sorted(event for side in (0, 1) for event in _events_of(trial, side))
+    speeds = [_speed(trial, side) for side in (0, 1)]
+    if not trial.exact and any(map(_never_still, speeds)):
+        return sorted(event for side in (0, 1) for event in _by_reach(trial, side))
+    return sorted(event for side in (0, 1) for event in _by_speed(trial, side, speeds[side]))
 
 
 def adopt(given: Sequence[FootEvent], detected: Sequence[FootEvent]) -> list[FootEvent]:
@@ -40,11 +47,34 @@ def adopt(given: Sequence[FootEvent], detected: Sequence[FootEvent]) -> list[Foo
     return sorted(set(adopted))
 
 
-def _events_of(trial: Trial, side: int) -> list[FootEvent]:
-    parts = [trial[name][:, side] for name in ("toe", "heel", "tip")]
-    speeds = [length(np.gradient(part, axis=0)) * trial.fps for part in parts]
-    speed = np.fmin(np.minimum(speeds[0], speeds[1]), speeds[2])
-    least = _MOVING * trial.leg_length
+def _speed(trial: Trial, side: int) -> Floats:
+    """Of the foot's slowest part."""
+    toe, heel, tip = (length(np.gradient(trial[name][:, side], axis=0)) * trial.fps for name in ("toe", "heel", "tip"))
+    return np.asarray(np.fmin(np.minimum(toe, heel), tip))
+
+
+def _never_still(speed: Floats) -> bool:
+    slow, fast = np.percentile(known(speed), (20, 95)) if len(known(speed)) else (0, 0)
+    return bool(slow > _STILL * fast)
+
+
+def _by_reach(trial: Trial, side: int) -> list[FootEvent]:
+    from scipy.signal import find_peaks  # Slow to import, and seldom needed.
+
+    feet = bridged(mean_of(trial["toe"] - trial["heel"], axis=1) * LEVEL)
+    ahead, pelvis = unit(low_pass(feet, trial.fps, _HEADING_HERTZ)), trial.pelvis()
+    events = []
+    for strike, part, sign in ((True, "heel", 1), (False, "toe", -1)):
+        reach = low_pass(sign * dot(trial[part][:, side] - pelvis, ahead), trial.fps, _REACH_HERTZ)
+        if len(known(reach)):
+            least = max(2 * _SHORTEST_SWING * trial.leg_length, 0.15 * float(np.ptp(known(reach))))
+            peaks = [peak for peak in find_peaks(bridged(reach), prominence=least)[0] if np.isfinite(reach[peak])]
+            events += [FootEvent(int(peak) / trial.fps, side, strike) for peak in peaks]
+    return events
+
+
+def _by_speed(trial: Trial, side: int, speed: Floats) -> list[FootEvent]:
+    toe, least = trial["toe"][:, side], _MOVING * trial.leg_length
     moving = known(speed)[known(speed) > least]
     if not len(moving):
         return []
@@ -54,7 +84,7 @@ def _events_of(trial: Trial, side: int) -> list[FootEvent]:
     for start, stop in _joined(runs(speed > max(least, _SURELY_SWINGING * usual)), _SHORTEST_STANCE * trial.fps):
         swing = speed[start:stop]
         whole = start > 0 and stop < len(speed) and np.isfinite(speed[start - 1 : stop + 1]).all()
-        if whole and length(parts[0][stop] - parts[0][start - 1]) < _SHORTEST_SWING * trial.leg_length:
+        if whole and length(toe[stop] - toe[start - 1]) < _SHORTEST_SWING * trial.leg_length:
             continue
         top = float(np.nanmax(swing)) if whole else max(usual, float(np.nanmax(swing)))
         for strike, share in ((False, leaving), (True, landing)):

@@ -51,14 +51,17 @@ def measure(trial: Trial, strides: Sequence[Stride]) -> tuple[dict[str, Floats],
         [(each.start, each.foot_off, each.end, each.other_off, each.other_strike) for each in strides]
     ).T
     duration = end - start
-    points = sample(trial.points, (start[:, None] + duration[:, None] * CYCLE) * trial.fps)
+    frames = (start[:, None] + duration[:, None] * CYCLE) * trial.fps
+    points = sample(trial.points, frames)
     heel, toe, tip = (points[rows, :, LANDMARKS.index(name), side] for name in ("heel", "toe", "tip"))
 
     travel = (heel[:, -1] - heel[:, 0]) * LEVEL
     forward = unit(travel)
     outward = np.cross(UP, forward) * OUTWARD[side, None]
     step = heel[:, -1] - sample(trial["heel"], other_strike * trial.fps)[rows, 1 - side]
-    curves = {name: both[rows, :, side] for name, both in clinical_angles(trial, points, forward[:, None]).items()}
+    angles = clinical_angles(trial, points, forward[:, None])
+    angles |= {name: sample(given, frames) for name, given in trial.angles.items()}
+    curves = {name: both[rows, :, side] for name, both in angles.items()}
 
     stance = (off - start) / duration
     swinging = stance[:, None] <= CYCLE
@@ -71,7 +74,7 @@ def measure(trial: Trial, strides: Sequence[Stride]) -> tuple[dict[str, Floats],
     middle = (heel + toe) / 2
     planted = _at(np.moveaxis(middle, 2, 0), stance[:, None] * 0.4)[..., 0].T
     bow = dot(middle - planted[:, None], outward[:, None])
-    centre = _centre_of_mass(trial, points, start, duration)
+    centre = _centre_of_mass(trial, points, frames)
     centre = centre - np.linspace(centre[:, 0], centre[:, -1], len(CYCLE), axis=1)
 
     def clearance(part: Floats) -> Floats:
@@ -113,7 +116,7 @@ def _at(curves: Floats, phases: Floats) -> Floats:
     return np.asarray(first + (second - first) * (places - before))
 
 
-def _centre_of_mass(trial: Trial, points: Floats, start: Floats, duration: Floats) -> Floats:
+def _centre_of_mass(trial: Trial, points: Floats, frames: Floats) -> Floats:
     """(strides, CYCLE, 3). The pelvis stands in for it unless the legs and the trunk are seen."""
     for segments in ((*_LEG_MASSES, _TRUNK_MASS, *_ARM_MASSES), (*_LEG_MASSES, _TRUNK_MASS)):
         weights = np.zeros(len(LANDMARKS))
@@ -123,4 +126,4 @@ def _centre_of_mass(trial: Trial, points: Floats, start: Floats, duration: Float
         centre: Floats = np.einsum("l,sclpx->scx", weights[used] / (2 * weights.sum()), points[:, :, used])
         if np.isfinite(centre).all(axis=(1, 2)).mean() > 0.5:
             return centre
-    return sample(trial.pelvis(), (start[:, None] + duration[:, None] * CYCLE) * trial.fps)
+    return sample(trial.pelvis(), frames)

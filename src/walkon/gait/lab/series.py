@@ -22,6 +22,17 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.where(lengths > 1e-9, lengths, np.nan)
 
 
+def square_to(vector: Floats, axis: Floats) -> Floats:
+    """The direction of what is left of a vector without its part along a unit axis."""
+    return unit(vector - axis * dot(vector, axis)[..., None])
+
+
+def mean_of(values: Floats, axis: int) -> Floats:
+    """Of the known values, and NaN if there are none."""
+    counts = np.isfinite(values).sum(axis=axis)
+    return np.asarray(np.nansum(values, axis=axis) / np.where(counts, counts, np.nan))
+
+
 def known(values: Floats) -> Floats:
     """The values that are not NaN, flat."""
     return values[np.isfinite(values)]
@@ -68,6 +79,13 @@ def bridged(values: Floats, longest: float = np.inf) -> Floats:
             if stop - start > longest or start == 0 or stop == len(values):
                 columns[start:stop, column] = np.nan
     return columns.reshape(values.shape)
+
+
+def despiked(points: Floats, most: float) -> Floats:
+    """Make a gap where a point (frames, ..., 3) jumps from its path for a frame or two, as a reflection does."""
+    padded = np.pad(bridged(points), [(2, 2)] + [(0, 0)] * (points.ndim - 1), "edge")
+    usual = np.median([padded[first : first + len(points)] for first in range(5)], axis=0)
+    return np.where(length(points - usual)[..., None] > most, np.nan, points)
 
 
 def low_pass(values: Floats, fps: float, hertz: float) -> Floats:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from walkon.arrays import Bools, Floats
-from walkon.gait.lab.series import LEVEL, length, median, sample
+from walkon.gait.lab.series import LEVEL, length, median, runs, sample
 from walkon.gait.lab.trial import Trial
 from walkon.motion.capture import FootEvent
 
@@ -16,6 +16,7 @@ _TURN = np.radians(20)  # in one stride
 _PAUSE = 1.6  # usual stride times
 _HALTED = 0.2  # of the usual speed
 _UP_TO_SPEED = 0.92
+_STRIDES_TO_STOP = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,7 @@ def steady(trial: Trial, strides: Sequence[Stride]) -> Bools:
     usual_time = median(durations)
     broken = (durations > _PAUSE * usual_time) | (np.abs(_turns(trial, starts, ends)) > _TURN)
     if broken.all():
-        return ~broken
+        return np.asarray(~broken)
     # By distance, the few full strides of a short walk outvote the short ones at its ends.
     by_speed = np.flatnonzero(~broken)[np.argsort(speeds[~broken])]
     covered = np.cumsum((speeds * durations)[by_speed])
@@ -73,9 +74,12 @@ def steady(trial: Trial, strides: Sequence[Stride]) -> Bools:
     halts = frames[pace < _HALTED * usual_speed] / trial.fps
     near_halt = np.searchsorted(halts, ends + usual_time) > np.searchsorted(halts, starts - usual_time)
     slow = speeds < _UP_TO_SPEED * usual_speed
-    dropped = broken | (slow & near_halt)
-    for index in (*range(1, len(strides)), *range(len(strides) - 2, -1, -1)):
-        dropped[index] |= slow[index] and dropped[max(index - 1, 0) : index + 2].any()
+    dropped = broken.copy()
+    for first, stop in runs(slow & ~broken):
+        # Anyone slows to stop. Steps that shrink for longer, and quicken as they do, are festination: the gait itself.
+        dwindling = stop - first > _STRIDES_TO_STOP and median(durations[first:stop]) < usual_time
+        beside = near_halt[first:stop].any() or broken[max(first - 1, 0) : stop + 1].any()
+        dropped[first:stop] = beside and not dwindling
     return np.asarray(~dropped)
 
 

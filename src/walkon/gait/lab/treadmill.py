@@ -21,7 +21,7 @@ def over_ground(trial: Trial) -> tuple[Trial, float | None]:
     velocities = np.gradient(toes, axis=0) * trial.fps * LEVEL
     belts = np.array([_planted_velocity(toes[block], velocities[block]) for block in blocks])
     travel = np.array([length(pelvis[block[-1]] - pelvis[block[0]]) * trial.fps / len(block) for block in blocks])
-    moving = length(belts) > np.maximum(_SLOWEST_BELT, travel)
+    moving = length(belts) > np.maximum(_SLOWEST_BELT, 2 * travel)  # Feet on a footrest go as fast as the body.
     if moving.sum() <= (travel > _SLOWEST_BELT).sum() / 2:
         return trial, None
     seen = np.isfinite(belts[:, 0])

@@ -1,7 +1,8 @@
 """A walk as the paths of a few landmarks. Skeletons, markers and joint angles all become one."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,8 +18,9 @@ LANDMARKS = (
     *("shoulder", "elbow", "wrist"),
 )
 OUTWARD = np.array([1.0, -1.0])  # along the body's left, for the left and the right side
+HALF_KNEE, HALF_ANKLE = 0.058, 0.04  # leg lengths
 LONGEST_SECONDS = 1800
-_SLOWEST_FPS, _WORKING_FPS = 10, 100
+_SLOWEST_FPS, _WORKING_FPS, _FASTEST_FPS = 10, 100, 5000
 _HIP_HEIGHT_OVER_BONES = 1.09  # the ankle's height is the rest
 _LOOP_MISMATCH = 0.06  # leg lengths
 
@@ -33,16 +35,9 @@ class Trial:
     exact: bool = False  # the foot's landmarks are on its sole, and nothing is noisy
     sized: bool = True  # if not, the body's size is a guess, and no length is reported
     events: tuple[FootEvent, ...] = ()  # those that came with the recording
+    angles: Mapping[str, Floats] = field(default_factory=dict)  # (frames, 2): likewise, and they replace those computed
     unknown: frozenset[str] = frozenset()  # angles that the landmarks show only by assumption
     notes: tuple[str, ...] = ()  # what a reader of the results should know
-
-    def __post_init__(self) -> None:
-        if not self.fps >= _SLOWEST_FPS:
-            raise InputError(f"{self.fps:g} frames a second are too few to time a step; {_SLOWEST_FPS} are needed")
-        if len(self.points) < 5:
-            raise InputError(f"a walk cannot be measured on {len(self.points)} frames")
-        if self.seconds > LONGEST_SECONDS:
-            raise InputError(f"the recording lasts {self.seconds:.0f} s, and the limit is {LONGEST_SECONDS} s")
 
     def __getitem__(self, landmark: str) -> Floats:
         """(frames, 2, 3)"""
@@ -55,8 +50,19 @@ class Trial:
     def pelvis(self) -> Floats:
         """The path (frames, 3) of the best seen point of the pelvis, with its gaps bridged."""
         paths = [self[name].mean(axis=1) for name in ("hip", "psis", "asis")]
-        paths += [self["hip"][:, side] for side in (0, 1)] if np.isnan(paths).all() else []
+        if np.isnan(paths).all():
+            paths = [self[name][:, side] for name in ("hip", "asis", "psis", "heel") for side in (0, 1)]
         return bridged(min(paths, key=lambda path: round(float(np.isnan(path).mean()), 1)))
+
+
+def check_length(frames: int, fps: float) -> None:
+    """Raise InputError if a recording is too coarse, short or long to measure."""
+    if not _SLOWEST_FPS <= fps <= _FASTEST_FPS:
+        raise InputError(f"there are {fps:g} frames a second; steps are timed at {_SLOWEST_FPS} to {_FASTEST_FPS}")
+    if frames < 5:
+        raise InputError(f"a walk cannot be measured on {frames} frames")
+    if (frames - 1) / fps > LONGEST_SECONDS:
+        raise InputError(f"the recording lasts {frames / fps:.0f} s, and the limit is {LONGEST_SECONDS} s")
 
 
 def leg_length_of(hip: Floats, knee: Floats, ankle: Floats) -> float:
@@ -67,7 +73,10 @@ def leg_length_of(hip: Floats, knee: Floats, ankle: Floats) -> float:
 def refined(trial: Trial) -> Trial:
     """The trial at a rate that resolves events and peaks."""
     factor = math.ceil(_WORKING_FPS / trial.fps - 0.01)
-    return trial if factor < 2 else replace(trial, fps=trial.fps * factor, points=upsample(trial.points, factor))
+    if factor < 2:
+        return trial
+    angles = {name: upsample(values, factor) for name, values in trial.angles.items()}
+    return replace(trial, fps=trial.fps * factor, points=upsample(trial.points, factor), angles=angles)
 
 
 def looped(trial: Trial) -> tuple[Trial, float] | None:
@@ -88,4 +97,5 @@ def looped(trial: Trial) -> tuple[Trial, float] | None:
     seam = np.nan_to_num(trial.points[period] - trial.points[0] - travel)
     cycle = trial.points[:period] - np.linspace(0 * seam, seam, period, endpoint=False)
     points = np.concatenate([cycle + travel * turn for turn in range(3)])
-    return replace(trial, points=points, events=()), period / trial.fps
+    angles = {name: np.tile(values[:period], (3, 1)) for name, values in trial.angles.items()}
+    return replace(trial, points=points, events=(), angles=angles), period / trial.fps

@@ -1,0 +1,69 @@
+"""`walkon gait`."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from walkon.cli.messages import say
+from walkon.errors import InputError
+from walkon.outputs import check_writable, explaining, staged
+
+
+def gait(
+    source: Annotated[
+        Path,
+        typer.Argument(metavar="INPUT", readable=False, help="A walk: .glb, .bvh, .c3d, .trc, .mot, .sto or .csv."),
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print all the results as one JSON document.")] = False,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "-o", "--output", metavar="FILE", readable=False, help="A report (.html) or the results (.json) to write."
+        ),
+    ] = None,
+    person: Annotated[
+        str | None,
+        typer.Option("--person", "--group", metavar="ID", help="Whose walk, or which group of curves, among several."),
+    ] = None,
+) -> None:
+    """Measure a walk as a gait laboratory does."""
+    paths = list(dict.fromkeys(outputs or ()))
+    for path in paths:
+        _check_output(path, source, (".html", ".json"))
+
+    from walkon.cli.display import showing_progress
+    from walkon.cli.measured import analyse_file
+    from walkon.gait.lab.results import results
+    from walkon.render.report import headlines, report_html
+
+    with showing_progress():
+        analysis = analyse_file(source, person)
+    document = json.dumps(results(analysis), allow_nan=False)
+    with staged(paths) as drafts:
+        for path, draft in zip(paths, drafts, strict=True):
+            text = report_html(analysis, source.name) if draft.suffix == ".html" else document + "\n"
+            with explaining(path):
+                draft.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+    if as_json:
+        print(document)
+    else:
+        lines = [f"{title:<20}{value:>6} {unit}" for title, (value, unit) in headlines(analysis).items() if unit]
+        lines += [
+            f"{name.replace('_', ' ').capitalize():<20}{ratio:6.2f} left / right"
+            for name, ratio in analysis.symmetry.items()
+        ]
+        print(*lines, *(f"Note: {note}" for note in analysis.notes), sep="\n")
+    if paths:
+        (say if as_json else print)(f"Wrote {', '.join(map(str, paths))}.")
+
+
+def _check_output(path: Path, source: Path, suffixes: tuple[str, ...]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"this output must end in {' or '.join(suffixes)}", source=str(path))
+    with suppress(OSError):
+        if path.samefile(source):
+            raise InputError("this is the input, and would be overwritten; name another output", source=str(path))
+    check_writable(path)
