@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
@@ -25,6 +26,14 @@ _DAWDLE = 0.1  # With more time than this dimensionless speed needs, a walker se
 _MOST_HURRY = 0.8
 
 
+class Follower(Protocol):
+    """What must see every step begin, as held aids must."""
+
+    def safe_until(self, first: int, end: int) -> float: ...
+    def follow(self) -> None: ...
+    def real_strikes(self, strikes: Rows) -> Rows: ...
+
+
 class Walkers:
     """A row for each person in each table."""
 
@@ -34,6 +43,7 @@ class Walkers:
         self.states, self.feet, self.sizes = Table(WALKER), Table(FOOT, 2), Table(DIMENSIONS)
         self.postures, self.abilities = Table(POSTURE), Table(ABILITIES)
         self.comfortable: list[float] = []
+        self.follower: Follower | None = None
         self._strikes: list[Rows] = []
 
     @property
@@ -57,6 +67,17 @@ class Walkers:
     def advance(self, now: float, person: int | None = None) -> None:
         """Take every step that begins by `now`: everybody's, or one person's."""
         first, end = (0, len(self.states)) if person is None else (person, person + 1)
+        until = -math.inf
+        while self.follower and until < now:
+            self.follower.follow()
+            until = min(self.follower.safe_until(first, end), now)
+            self._take_steps(first, end, until)
+        if self.follower:
+            self.follower.follow()
+        else:
+            self._take_steps(first, end, now)
+
+    def _take_steps(self, first: int, end: int, now: float) -> None:
         while True:
             strikes = np.empty(end - first + 16, FOOT_STRIKE)
             tables = self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows
@@ -77,7 +98,7 @@ class Walkers:
     def take_strikes(self) -> list[Rows]:
         """The foot strikes since this was last called."""
         strikes, self._strikes = self._strikes, []
-        return strikes
+        return [self.follower.real_strikes(batch) for batch in strikes] if self.follower else strikes
 
 
 class Walker:

@@ -38,12 +38,13 @@ from walkon.motion.limbs import aim_limb
 from walkon.motion.spine import TURN
 
 # The middle of a held bar from the left wrist, in forearms, with the hand hanging palm inward and thumb forward.
-PALM = (-0.125, -0.345, 0.0)
+PALM = (-0.112, -0.358, 0.0)
 _SLANT = 0.33  # radians; a bar lies across the palm from the heel of the hand to the root of the index finger
 _EXTENSION = 0.42  # of a wrist that grips
 _SWIVEL = 0.3  # of the elbow, outward from straight behind
 _CURLS = (0.66, 0.72, 0.8, 0.0)  # index, other fingers, thumb and spread
 _DOWN = (0.0, -1.0, 0.0)
+NOWHERE = (0.0, 0.0, 0.0)
 
 
 @kernel
@@ -53,19 +54,42 @@ def grip_bar(posture: Row, size: Row, abilities: Row, side: int, point: Vec, thu
     Both are in the world. The spine must be posed and the arms hung. The palm is on the point whenever the elbow's
     range lets it reach; a wrist or forearm at the end of its range lets the bar lie askew in the hand instead.
     """
-    target = from_shoulder(point, posture, size, side)
+    grip_with_elbow(posture, size, abilities, side, point, thumbward, NOWHERE, weight)
+
+
+@kernel
+def grip_with_elbow(
+    posture: Row, size: Row, abilities: Row, side: int, point: Vec, thumbward: Vec, elbow_at: Vec, weight: float
+) -> None:
+    """The same, with the elbow swivelled toward a point of the world, unless that is NOWHERE."""
+    target, pole = from_shoulder(point, posture, size, side), NOWHERE
+    if length(elbow_at) > 0.0:
+        pole = from_shoulder(elbow_at, posture, size, side)
     x, y, z = rotate(inverse(quat_at(posture.chest, TURN)), thumbward)
     bar = unit(((1.0 - 2.0 * side) * x, y, z))
-    upper, elbow, forearm = NO_TURN, 0.0, unit(target)
-    hand, shoulder = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
+    upper, elbow, hand, shoulder = NO_TURN, 0.0, NOWHERE, NOWHERE
     # The hand's angles depend on the arm's and the shoulder moves with the arm, so they settle together.
     for attempt in range(4):
         if attempt:
-            lower = mul(upper, about_x(-elbow))
-            forearm, shoulder = rotate(lower, _DOWN), _shoulder_shift(posture, size, upper)
-            hand = _hand_angles(mul(inverse(lower), _hand_round(bar, forearm)), abilities, side)
-        upper, elbow = _reach(size, abilities, side, sub(target, shoulder), hand)
+            lower, shoulder = mul(upper, about_x(-elbow)), _shoulder_shift(posture, size, upper)
+            hand = _hand_angles(mul(inverse(lower), _hand_round(bar, rotate(lower, _DOWN))), abilities, side)
+        upper, elbow = _reach(size, abilities, side, sub(target, shoulder), hand, pole)
+    _blend_in(posture, side, upper, elbow, hand, weight)
 
+
+@kernel
+def grip_at_angles(posture: Row, size: Row, abilities: Row, side: int, point: Vec, hand: Vec, weight: float) -> None:
+    """Close a hand round a point, with its pronation, wrist flexion and deviation given, for what the wrist steers."""
+    target, hand = from_shoulder(point, posture, size, side), _in_range(hand, abilities, side)
+    upper, elbow, shoulder = NO_TURN, 0.0, NOWHERE
+    for _ in range(3):
+        upper, elbow = _reach(size, abilities, side, sub(target, shoulder), hand, NOWHERE)
+        shoulder = _shoulder_shift(posture, size, upper)
+    _blend_in(posture, side, upper, elbow, hand, weight)
+
+
+@routine
+def _blend_in(posture: Row, side: int, upper: Quat, elbow: float, hand: Vec, weight: float) -> None:
     angles, arm = posture.angles, p.ARM[side]
     put_quat(posture.upper_arm, side, blend(quat_at(posture.upper_arm, side), upper, weight))
     angles[arm + p.ELBOW] = mix(angles[arm + p.ELBOW], elbow, weight)
@@ -103,11 +127,16 @@ def _hand_angles(turn: Quat, abilities: Row, side: int) -> Vec:
     x, _, z, w = mul(about_y(-twist), turn)
     sine = math.hypot(x, z) + 1e-12
     gain = -2.0 * math.atan2(sine, w) / sine
+    return _in_range((-twist, gain * z, gain * x), abilities, side)
+
+
+@routine
+def _in_range(hand: Vec, abilities: Row, side: int) -> Vec:
     elbow, wrist = abilities.ranges[a.ELBOW[side]], abilities.ranges[a.WRIST[side]]
     return (
-        _within(-twist, elbow[a.ROTATION]),
-        _within(gain * z, wrist[a.FLEXION]),
-        _within(gain * x, wrist[a.ABDUCTION]),
+        _within(hand[0], elbow[a.ROTATION]),
+        _within(hand[1], wrist[a.FLEXION]),
+        _within(hand[2], wrist[a.ABDUCTION]),
     )
 
 
@@ -119,7 +148,7 @@ def _within(angle: float, ends: Row) -> float:
 
 
 @routine
-def _reach(size: Row, abilities: Row, side: int, target: Vec, hand: Vec) -> tuple[Quat, float]:
+def _reach(size: Row, abilities: Row, side: int, target: Vec, hand: Vec, pole: Vec) -> tuple[Quat, float]:
     """The upper arm's rotation and the elbow's flexion that put the palm of this hand on the target."""
     turn = mul(about_y(-hand[0]), small_turn(-hand[2], 0.0, -hand[1]))
     palm = scale(add(_DOWN, rotate(turn, PALM)), size.forearm)  # from the elbow
@@ -133,6 +162,7 @@ def _reach(size: Row, abilities: Row, side: int, target: Vec, hand: Vec) -> tupl
     along = unit(target)
     swivel = _SWIVEL + 1.1 * ease(-along[0], -0.15, 0.9)
     hinge = add((math.cos(swivel), 0.0, 0.0), scale(cross(along, (1.0, 0.0, 0.0)), math.sin(swivel)))
+    hinge = add(scale(hinge, 0.01 * upper), cross(along, pole))
     aimed = aim_limb(upper, lower, -bend, along, hinge)
     # The palm lies a little off the plane of the arm's bones.
     reached = rotate(aimed, add((0.0, -upper, 0.0), rotate(about_x(-elbow), palm)))

@@ -1,0 +1,61 @@
+"""Size an aid to a person. The constants are metres for an adult of 1.75 m, and shrink with `scale`."""
+
+import math
+
+import numpy as np
+
+from walkon.arrays import Row
+from walkon.body import abilities as a
+from walkon.body.aids import SIDE_NAMES, Aid, spared_leg
+from walkon.gait.held import rows as r
+from walkon.motion.grip import PALM
+
+# A forearm crutch: its grip is ahead of its shaft, and its cuff leans back along the forearm.
+CRUTCH_GRIP_AHEAD, CRUTCH_BEND = 0.06, math.radians(17)
+# Ahead of the person's station.
+FRAME_REAR, FRAME_GRIP, FRAME_FRONT = 0.03, 0.19, 0.47
+ROLLATOR_REAR, ROLLATOR_GRIP, ROLLATOR_FRONT = 0.12, 0.23, 0.72
+WHEEL_RADIUS, CASTER_TRAIL, CASTER_IN = 0.1, 0.035, 0.04
+
+_KINDS = {
+    "cane": r.CANE,
+    "crutches": r.CRUTCHES,
+    "walker": r.FRAME,
+    "rollator": r.ROLLATOR,
+    "white-cane": r.WHITE_CANE,
+    "ankle-brace": r.BRACE,
+}
+_ADULT_LEG = 0.92
+_STRAIGHTEST = math.radians(12)
+_HANGING = 0.94  # of the arm's reach, from the shoulder down to a grip
+
+
+def fit(holding: Row, aid: Aid, size: Row, abilities: Row) -> None:
+    """Fill in what a fitted aid is, and its measures."""
+    kind = holding["kind"] = _KINDS[aid.name]
+    paired = kind in (r.CRUTCHES, r.FRAME, r.ROLLATOR)
+    holding["sides"] = [paired or aid.side in (name, "both") for name in SIDE_NAMES]
+    spared = spared_leg(aid, abilities)
+    holding["moves_with"] = spared if aid.pattern in ("three-point", "swing-through") else (1, 0)
+    holding["moves_first"] = aid.pattern in ("four-point", "step-to")
+    holding["raised_leg"] = spared if aid.pattern == "swing-through" else -1
+
+    scale = holding["scale"] = size["leg"] / _ADULT_LEG
+    holding["reach"] = [_reach(size, abilities, side) for side in range(2)]
+    shoulder_out, shoulder_up, _ = size["shoulder"]
+    hanging = _HANGING * holding["reach"][holding["sides"] == 1].min()
+    if kind in (r.FRAME, r.ROLLATOR):
+        hanging -= 0.025 * scale
+    holding["height"] = 0.87 * shoulder_up if kind == r.WHITE_CANE else shoulder_up - hanging
+    holding["grip_out"] = size["trunk"][:, 1].max() + 1.15 * size["arm_radius"]
+    if kind == r.CRUTCHES:
+        # The hand lies near the line from the shoulder to the tip, and must pass the hip.
+        holding["base_out"] = shoulder_out + 0.85 * (holding["grip_out"] - shoulder_out) * shoulder_up / hanging
+    elif paired:
+        holding["base_out"] = holding["grip_out"] + (0.075 + 0.06 * abilities["imbalance"].min()) * scale
+
+
+def _reach(size: Row, abilities: Row, side: int) -> float:
+    bend = max(abilities["ranges"][a.ELBOW[side], a.FLEXION, a.NEGATIVE] + 0.8 * _STRAIGHTEST, _STRAIGHTEST)
+    upper, lower = size["upper_arm"], size["forearm"] * (1.0 - 0.93 * PALM[1])
+    return float(np.sqrt(upper**2 + lower**2 + 2.0 * upper * lower * math.cos(bend)))

@@ -1,0 +1,102 @@
+"""Swinging through a pair of crutches on one leg.
+
+The stepper still takes two steps a stride. The crutches take the raised leg's: they land when it would, and bear the
+body while the good foot swings. So the good foot keeps the stepper's footprints, and the raised leg is only redrawn.
+"""
+
+import math
+
+from walkon.arrays import Floats, Row, Rows
+from walkon.body import abilities as a
+from walkon.body import hanim
+from walkon.gait.cycles import stride_at
+from walkon.gait.held.leaning import shoulder_at
+from walkon.geometry.easing import clamp, ease, mix, ramp, soft_clamp
+from walkon.geometry.rigid import (
+    NO_TURN,
+    about_x,
+    add,
+    blend,
+    length,
+    mul,
+    put_quat,
+    put_vec,
+    quat_at,
+    rotate,
+    small_turn,
+    sub,
+    vec_at,
+)
+from walkon.kernels import routine
+from walkon.motion import posture as p
+
+_KNEE, _HIP = math.radians(80), math.radians(26)
+_MOST_PRESS_UP = 0.06  # leg lengths
+
+
+@routine
+def swing_trunk(holding: Row, walker: Row, cycles: Rows, size: Row, posture: Row, weight: float) -> None:
+    """The trunk tips forward on to the crutches, and the pelvis swings through beneath the shoulders."""
+    angles, good = posture.angles, 2.0 * holding.raised_leg - 1.0
+    for channel in (p.PELVIS_YAW, p.PELVIS_ROLL, p.CHEST_YAW, p.CHEST_ROLL):
+        angles[channel] *= 1.0 - 0.8 * weight
+    angles[p.SIDE] = mix(angles[p.SIDE], good * mix(0.035, 0.07, posture.still) * size.leg, 0.85 * weight)
+    pitch = weight * _vigour(walker, cycles, posture) * (0.08 + 0.15 * _forwardness(holding, walker, posture))
+    angles[p.CHEST_PITCH] += pitch
+    angles[p.PELVIS_PITCH] += 0.7 * pitch
+    angles[p.HEAD_PITCH] += 0.3 * pitch
+
+
+@routine
+def press_up(
+    holding: Row, spans: tuple[float, float], feet: Rows, size: Row, posture: Row, weight: float, roots: Floats
+) -> None:
+    """While the good foot is in the air the arms straighten and lift the whole body. The spine must be posed."""
+    swing, slack = feet[1 - holding.raised_leg].swing, 0.0
+    for hand in range(2):
+        slack += 0.5 * (spans[hand] - length(sub(shoulder_at(posture, size, hand), vec_at(holding.anchors, hand))))
+    lift = soft_clamp(slack - 0.012 * size.leg, 0.0, _MOST_PRESS_UP * size.leg, 0.01 * size.leg)
+    lift *= weight * ease(swing, 0.0, 0.4) * ease(1.0 - swing, 0.0, 0.4)
+    roots[0, 1] += lift
+    for side in range(2):
+        posture.hips[side, 1] += lift
+        posture.knees[side, 1] += lift
+
+
+@routine
+def raise_leg(
+    holding: Row, walker: Row, cycles: Rows, size: Row, abilities: Row, posture: Row, weight: float, pose: Floats
+) -> None:
+    """The knee is held bent. If it does not bend, the leg is held out in front."""
+    side = holding.raised_leg
+    knee = _allowed(_KNEE, abilities, a.KNEE[side])
+    swung = -0.12 * _vigour(walker, cycles, posture) * _forwardness(holding, walker, posture)
+    hip = min(_HIP + 0.6 * max(_KNEE - knee, 0.0), 0.75) + swung * (knee / _KNEE) ** 2 + posture.angles[p.PELVIS_PITCH]
+    thigh = mul(small_turn(0.0, 0.0, 0.03 - 0.06 * side), about_x(-_allowed(hip, abilities, a.HIP[side])))
+    # The knee leads, so that the foot lifts before it moves.
+    early, weight = 1.0 - (1.0 - weight) ** 2, weight * (1.0 - posture.seated)
+    early *= 1.0 - posture.seated
+    foot = about_x(-_allowed(-0.05, abilities, a.ANKLE[side]))
+    for link, turn in enumerate((thigh, about_x(knee), foot, NO_TURN)):
+        joint = hanim.HIP[side] + link
+        put_quat(pose, joint, blend(quat_at(pose, joint), turn, weight if link == 2 else early))
+    down = rotate(mul(quat_at(pose, hanim.ROOT), quat_at(pose, hanim.HIP[side])), (0.0, -size.thigh, 0.0))
+    put_vec(posture.knees, side, add(vec_at(posture.hips, side), down))
+
+
+@routine
+def _allowed(flexion: float, abilities: Row, joint: int) -> float:
+    return clamp(flexion, abilities.ranges[joint, a.FLEXION, 0], abilities.ranges[joint, a.FLEXION, 1])
+
+
+@routine
+def _vigour(walker: Row, cycles: Rows, posture: Row) -> float:
+    stride = mix(stride_at(cycles, walker.cycle[0]), stride_at(cycles, walker.cycle[1]), ease(posture.step, 0.0, 1.0))
+    return float(ramp(stride, 0.0, 1.2) * (1.0 - posture.still))
+
+
+@routine
+def _forwardness(holding: Row, walker: Row, posture: Row) -> float:
+    """1 just after the crutches land, and -1 just after the foot does."""
+    on_crutches = 1.0 if walker.support == holding.raised_leg else -1.0
+    return on_crutches * math.cos(math.pi * (posture.step - 0.1))
