@@ -197,7 +197,9 @@ def test_markers_agree_with_opensims_angles_for_the_same_walk(corpus):
     assert (markers.speed, markers.cadence) == pytest.approx((angles.speed, angles.cadence), rel=0.03)
     for name in SAGITTAL:
         assert np.std(markers.left.curves[name].mean - angles.left.curves[name].mean) < 4, name
-    for name in ("pelvis_rotation", "hip_adduction", "trunk_rotation", "trunk_side_lean"):  # The signs are right.
+    # The feet land where the markers say only if the pelvis's list and the hips' adduction have the right signs.
+    assert markers.measures["step_width"].mean == pytest.approx(angles.measures["step_width"].mean, abs=0.015)
+    for name in ("pelvis_rotation", "trunk_rotation", "trunk_side_lean"):
         for one, other in ((markers.left, angles.left), (markers.right, angles.right)):
             assert np.corrcoef(one.curves[name].mean, other.curves[name].mean)[0, 1] > 0.5, name
 
