@@ -55,6 +55,7 @@ ABILITIES = np.dtype(
         # Preferences among compensations, by side.
         ("drops_pelvis", "f8", 2),  # 1 lets the pelvis drop over weak abductors; 0 leans the trunk
         ("snaps_knee", "f8", 2),  # how far a weak knee locks backward in stance
+        ("swings_wide", "f8", 2),  # how much a leg that is too long is swung round rather than lifted
     ]
 )
 

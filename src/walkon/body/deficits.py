@@ -32,7 +32,9 @@ _MUSCLES = {
     "elbow-extensors": ("elbow", FLEXION, NEGATIVE),
 }
 _BY_JOINT = ("stiffness", "slowness", "smallness", "rest-tremor", "action-tremor", "incoordination")
-_BY_LEG = {"imbalance": "imbalance", "numbness": "numbness", "knee-snap": "snaps_knee", "pelvic-drop": "drops_pelvis"}
+_BY_LEG = {"imbalance": "imbalance", "numbness": "numbness"}
+_BY_LEG |= {"knee-snap": "snaps_knee", "pelvic-drop": "drops_pelvis", "circumduction": "swings_wide"}
+_MOST_HYPEREXTENSION = math.radians(16)
 _WHOLE = ("freezing", "festination", "fatigue")
 
 # For each kind, the sites that it can have. The first is the default where a site may be left out.
@@ -58,12 +60,23 @@ class Deficit:
     severity: float = 0.5
     angles: Angles = (None, None, None)
 
+    def healthy_angles(self, axis: int) -> tuple[float, float]:
+        """What `angles` would hold for this axis if there were no deficit."""
+        low, high = np.degrees(a.healthy()["ranges"][_JOINTS[self.site][0], axis]) * (self.kind == "range")
+        return float(low), float(high)
+
 
 def abilities_of(deficits: Iterable[Deficit]) -> Row:
     """Deficits of one kind in one place add up as chances do, and ranges intersect. Their order does not matter."""
-    row = a.healthy()
-    for deficit in sorted(deficits, key=repr):
-        _apply(deficit, row)
+    row, deficits = a.healthy(), sorted(deficits, key=repr)
+    for deficit in deficits:
+        if deficit.kind != "range":
+            _apply(deficit, row)
+    # A knee that snaps back has that much more range, unless a limit says otherwise.
+    row["ranges"][list(a.KNEE), FLEXION, NEGATIVE] -= _MOST_HYPEREXTENSION * row["snaps_knee"]
+    for deficit in deficits:
+        if deficit.kind == "range":
+            _apply(deficit, row)
     # Two ranges with nothing in common leave the joint fixed between them.
     low, high = row["ranges"][..., NEGATIVE], row["ranges"][..., POSITIVE]
     row["ranges"][low > high] = ((low + high) / 2)[low > high][:, None]

@@ -1,6 +1,5 @@
 """Read an impairment as users write it: a named gait, one deficit, or a joint's range or posture."""
 
-import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -58,7 +57,7 @@ def read_impairment(spec: object, folder: Path = Path()) -> Impairment:
     _check_keys(fields, "gait")
     preset = find_preset(str(fields["gait"]), folder)
     side = choice("side", fields.get("side", preset.side), SIDES)
-    deficits = preset.deficits(side, _severity(fields), fields.get("strategy"), fields.get("form"))
+    deficits = preset.deficits(side, _severity(fields, preset.severity), fields.get("strategy"), fields.get("form"))
     return Impairment((preset.name, side), deficits)
 
 
@@ -111,8 +110,8 @@ def _from_text(text: str) -> dict[str, str]:
     return {key: value.strip() for key, value in parts if value.strip() or key == "gait"}
 
 
-def _severity(fields: Mapping[str, Any]) -> float:
-    return number("severity", fields.get("severity", MODERATE), 0, 1)
+def _severity(fields: Mapping[str, Any], default: float = MODERATE) -> float:
+    return number("severity", fields.get("severity", default), 0, 1)
 
 
 def _check_keys(fields: Mapping[str, Any], form: str) -> None:
@@ -122,9 +121,9 @@ def _check_keys(fields: Mapping[str, Any], form: str) -> None:
 
 
 def _angles(fields: Mapping[str, Any], form: str, joint: str) -> Angles:
-    healthy = a.healthy()["ranges"][a.JOINT_NAMES.index(joint if joint in a.JOINT_NAMES else f"l_{joint}")]
     angles: list[tuple[float, float] | None] = []
-    for axis, (least, most) in zip(a.AXIS_NAMES, healthy.tolist(), strict=True):
+    for place, axis in enumerate(a.AXIS_NAMES):
+        least, most = Deficit("range", joint).healthy_angles(place)
         if axis not in fields:
             angles.append(None)
             continue
@@ -139,8 +138,7 @@ def _angles(fields: Mapping[str, Any], form: str, joint: str) -> Angles:
         if not isinstance(ends, Sequence) or len(ends) != 2:
             raise InputError(f"{axis} is {value}; a range is [least, most] in degrees, with decimal points.")
         low, high = (number(axis, end, -360, 360) for end in ends)
-        least, most = math.degrees(least), math.degrees(most)
-        if low > high or low > most or high < least:
+        if low > high or low > most + 1e-9 or high < least - 1e-9:
             raise InputError(f"{axis} is [{low:g}, {high:g}]; it must rise, and overlap [{least:.0f}, {most:.0f}].")
         angles.append((low, high))
     if not any(angles):

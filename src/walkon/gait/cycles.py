@@ -25,12 +25,26 @@ LEG_CHANNELS = 5
 LEG_INTERVALS = 50  # for each unit of phase
 STEP_INTERVALS = 32
 
+ROWS = LAST_RUN + 1
+HABITS = (
+    "dwelling",  # how much longer than usual a step on the spot takes, as a share
+    "shortening",  # the share that side and back steps lose
+    "small_turns",  # the share that a step's turn loses
+    "straying",  # errors in the length, direction and timing of steps
+    "reeling",  # errors in the trunk's lean
+    "freezing",
+    "festination",
+    "fatigue",
+)
+
 CYCLE = np.dtype(
     [
         ("speed", "f8"),
         ("stride", "f8"),
         ("width", "f8"),  # between the ankles
         ("running", "f8"),  # 1 or 0
+        # Of the whole gait, so the same in each of its rows. All are 0 in normal walking.
+        *((habit, "f8") for habit in HABITS),
         # By side.
         ("toe_out", "f8", 2),
         ("lead", "f8", 2),  # how far ahead of its station the foot lands
@@ -107,3 +121,11 @@ def _add_sample(slower: Floats, faster: Floats, share: float, place: float, weig
         here = slower[node, channel] * slow_weight + faster[node, channel] * fast_weight
         after = slower[node + 1, channel] * slow_weight + faster[node + 1, channel] * fast_weight
         channels[channel] += mix(here, after, ahead)
+
+
+def blended(first: Rows, second: Rows, share: float) -> Rows:
+    """New rows, each part of the way from one of the first to its like in the second."""
+    rows = first.copy()
+    for field in CYCLE.names or ():
+        rows[field] += share * (second[field] - first[field])
+    return rows

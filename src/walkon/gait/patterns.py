@@ -16,7 +16,7 @@ from walkon.gait.normal import STANDARD_TOE_OFF
 from walkon.motion import posture as p
 
 STANDING_KNEE = np.radians(6.0)
-_SPOT_SECONDS = 3.5  # a cycle on the spot, in units of sqrt(leg / g)
+SPOT_CYCLE = 3.5  # a cycle on the spot, in units of sqrt(leg / g)
 _SPOT_WIDTH = 0.21
 # A real heel is still moving forward as it lands. Ours stops just before, so its curves run this much of a cycle early.
 _ARRIVAL_LEAD = 0.012
@@ -52,9 +52,9 @@ def on_the_spot() -> Pattern:
         return np.array([knee / 2, knee, knee / 2 + pitch])
 
     def body(phase: Floats) -> Floats:
-        return _walking_body(phase, 0.0, _SPOT_SECONDS, _SPOT_WIDTH, 0.66)
+        return _walking_body(phase, 0.0, SPOT_CYCLE, _SPOT_WIDTH, 0.66)
 
-    return Pattern(0.0, _SPOT_SECONDS, 0.66, _SPOT_WIDTH, (0.2, 0.8), legs, body)
+    return Pattern(0.0, SPOT_CYCLE, 0.66, _SPOT_WIDTH, (0.2, 0.8), legs, body)
 
 
 def walking(speed: float) -> Pattern:
@@ -90,11 +90,11 @@ def backward() -> Pattern:
         return np.asarray(ahead.legs((STANDARD_TOE_OFF - phase) % 1.0) + np.array([[3.5], [7.0], [3.5]]))
 
     def body(phase: Floats) -> Floats:
-        channels = _walking_body((0.66 - phase) % 1.0, 0.1, _SPOT_SECONDS, 0.17, 0.66)
+        channels = _walking_body((0.66 - phase) % 1.0, 0.1, SPOT_CYCLE, 0.17, 0.66)
         channels[:, p.CHEST_PITCH] += np.radians(2.0)
         return channels
 
-    speed = -ahead.stride / _SPOT_SECONDS
+    speed = -ahead.stride / SPOT_CYCLE
     return replace(on_the_spot(), speed=speed, width=0.17, flat=(0.32, 0.8), legs=legs, body=body)
 
 
@@ -136,6 +136,11 @@ def running(speed: float) -> Pattern:
     return Pattern(speed, seconds, stance, 0.085, (0.17, 0.45), legs, body, running=True)
 
 
+def sway(width: float, seconds: float) -> float:
+    """How far the body goes to each side. An inverted pendulum sways further over a wide base and in slow steps."""
+    return float(0.65 * width * (1 - 1 / np.cosh(min(seconds, 6.0) / 4)))
+
+
 def _walking_body(phase: Floats, speed: float, seconds: float, width: float, stance: float) -> Floats:
     channels = np.zeros((len(phase), p.CHANNELS))
     vigour = speed / 0.42
@@ -146,10 +151,7 @@ def _walking_body(phase: Floats, speed: float, seconds: float, width: float, sta
         left, right = (normal.to_standard_phase(own % 1.0, stance) for own in (phase, phase + 0.5))
         return np.radians(normal.curve(variable, speed, left) + other_side * normal.curve(variable, speed, right)) / 2
 
-    # An inverted pendulum sways further over a wide base and in slow steps.
-    sway = 0.65 * width * (1 - 1 / np.cosh(min(seconds, 6.0) / 4))
-    over_left = _wave(phase, stance / 2)
-    channels[:, p.SIDE] = sway * over_left
+    channels[:, p.SIDE] = sway(width, seconds) * _wave(phase, stance / 2)
     channels[:, p.PELVIS_PITCH] = stepping * (
         pelvis("pelvis_tilt", 1) - np.radians(_mean_tilt(speed) - _extra_tilt(speed))
     )

@@ -6,41 +6,31 @@ the distance from hip to ankle by a stiff residual, which keeps the problem smoo
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
 from walkon.arrays import Floats, Row
-from walkon.body.dimensions import DIMENSIONS
 from walkon.gait import cycles as c
+from walkon.gait.curves import ARCHETYPE, LEAST_KNEE, bends, bow, clearance, even_progress, leg_bases
 from walkon.gait.foot import roll
 from walkon.gait.normal import to_standard_phase
 from walkon.gait.patterns import Pattern
+from walkon.geometry.fitting import least_squares
 from walkon.geometry.rigid import add, length, rotate, small_turn, sub
-from walkon.geometry.splines import clamped_basis, periodic_basis
+from walkon.geometry.splines import periodic_basis
 from walkon.kernels import kernel
 from walkon.motion import posture as p
 from walkon.motion.limbs import limb_length, upper_bone_lead
 
 _SAMPLES = 100
 _TOE_OUT = math.radians(6.5)
-_LEAST_KNEE = math.radians(4.5)
-_CLEARANCE = 0.013
-# The foot rises before it sets off and arrives before it comes down, so that it never scuffs.
-_TRAVEL = (0.02, 0.95)
-_BOW = 0.018
-_PELVIS_CONTROLS, _STANCE_CONTROLS, _SWING_CONTROLS = 12, 14, 11
+_PELVIS_CONTROLS = 12
 _HIP, _ANKLE, _GAP, _LOWEST = range(4)
-
-# The proportions of an average adult in shoes. The stepper absorbs what differs in a real body.
-_ARCHETYPE = np.zeros(1, DIMENSIONS).view(np.recarray)[0]
-_ARCHETYPE.leg, _ARCHETYPE.hip, _ARCHETYPE.thigh, _ARCHETYPE.shank, _ARCHETYPE.ankle = 1.0, 0.095, 0.435, 0.465, 0.1
-_ARCHETYPE.heel, _ARCHETYPE.ball, _ARCHETYPE.tip = 0.062, 0.133, 0.217
 
 
 def solve_cycle(pattern: Pattern) -> Row:
     problem = _Problem(pattern)
-    return problem.cycle(_least_squares(problem.residuals, problem.guess()))
+    return problem.cycle(least_squares(problem.residuals, problem.guess()))
 
 
 class _Problem:
@@ -53,7 +43,7 @@ class _Problem:
         self.swing = np.maximum(self.phase - 1.0, 0.0)
         self.wanted = np.radians(pattern.legs(to_standard_phase(self.time, pattern.stance)))
         self.body = pattern.body(self.time)
-        self.bases = [*_pelvis_bases(self.time), *_leg_bases(self.phase)]
+        self.bases = [*_pelvis_bases(self.time), *leg_bases(self.phase)]
         self.splits = np.cumsum([basis.shape[1] for basis in self.bases])[:-1]
 
     def guess(self) -> Floats:
@@ -71,15 +61,14 @@ class _Problem:
         """In degrees of joint angle, or what is worth as much."""
         pattern, swing = self.pattern, self.swing
         fore, height, pitch, knee, lead, lift = self.channels(unknowns, self.bases)
-        progress = _even_progress(swing) + lead
+        progress = even_progress(swing) + lead
         ahead = pattern.stride * (0.25 + progress - self.time) - fore
-        aside = pattern.width / 2 + _bow(swing) - self.body[:, p.SIDE]
+        aside = pattern.width / 2 + bow(swing) - self.body[:, p.SIDE]
         measured = np.empty((4, *pitch.shape))
-        _measure_leg(_ARCHETYPE, self.body, swing, aside, ahead, lift - height, pitch, knee, measured)
+        _measure_leg(ARCHETYPE, self.body, swing, aside, ahead, lift - height, pitch, knee, measured)
         lowest = measured[_LOWEST] + lift
         ankle_path = pattern.stride * progress
         flat = (pattern.flat[0] <= self.phase) & (self.phase <= pattern.flat[1])
-        clearance = _CLEARANCE * np.minimum(1.0, np.minimum(swing / 0.07, (1 - swing) / 0.11))
         degrees = 180 / math.pi
         bounce = self.body[:, p.HEIGHT]
         terms = (
@@ -88,14 +77,14 @@ class _Problem:
             1.6 * degrees * (measured[_ANKLE] - self.wanted[2]),
             6000 * measured[_GAP],
             20 * degrees * pitch[:, flat],
-            10 * degrees * np.maximum(_LEAST_KNEE - knee, 0.0),
-            4000 * np.maximum(clearance - lowest, 0.0)[:, swing > 0],
+            10 * degrees * np.maximum(LEAST_KNEE - knee, 0.0),
+            4000 * np.maximum(clearance(swing) - lowest, 0.0)[:, swing > 0],
             # Smoothness, so that the splines spend no freedom on ripples.
-            4.0 * degrees * _bends(knee - self.wanted[1]),
-            3.0 * degrees * _bends(measured[_ANKLE] - self.wanted[2]),
-            8.0 * degrees * _bends(measured[_HIP] - self.wanted[0]),
-            4000 * _bends(height - bounce),
-            8000 * _bends(fore),
+            4.0 * degrees * bends(knee - self.wanted[1]),
+            3.0 * degrees * bends(measured[_ANKLE] - self.wanted[2]),
+            8.0 * degrees * bends(measured[_HIP] - self.wanted[0]),
+            4000 * bends(height - bounce),
+            8000 * bends(fore),
             200 * np.diff(ankle_path, 2),
             (1.0 if pattern.stride else 1000.0) * lead,
             (100 if pattern.stride else 2000) * (fore - (fore.mean(axis=1, keepdims=True) if pattern.stride else 0)),
@@ -108,13 +97,13 @@ class _Problem:
         phase = np.linspace(0.0, 2.0, 2 * c.LEG_INTERVALS + 1)
         time = np.linspace(0.0, 0.5, c.STEP_INTERVALS + 1)
         swing = np.maximum(phase - 1.0, 0.0)
-        fore, height, pitch, knee, lead, lift = self.channels(unknowns, [*_pelvis_bases(time), *_leg_bases(phase)])
+        fore, height, pitch, knee, lead, lift = self.channels(unknowns, [*_pelvis_bases(time), *leg_bases(phase)])
         row = np.zeros(1, c.CYCLE).view(np.recarray)[0]
         row.speed, row.stride, row.width, row.stance = pattern.speed, pattern.stride, pattern.width, pattern.stance
         row.running, row.toe_out, row.step = pattern.running, _TOE_OUT, 0.5
         mean_fore = fore[:-1].mean()
         row.passed = 0.5 + (2 * mean_fore / pattern.stride if pattern.stride else 0.0)
-        row.legs = np.column_stack([pitch, knee, _even_progress(swing) + lead, lift, _bow(swing)])
+        row.legs = np.column_stack([pitch, knee, even_progress(swing) + lead, lift, bow(swing)])
         for side in (0, 1):
             row.body[side] = pattern.body(time + side / 2)
             row.body[side, :, p.FORE], row.body[side, :, p.HEIGHT] = fore - mean_fore, height
@@ -123,32 +112,6 @@ class _Problem:
 
 def _pelvis_bases(time: Floats) -> list[Floats]:
     return [periodic_basis(2 * time, _PELVIS_CONTROLS)] * 2
-
-
-def _leg_bases(phase: Floats) -> list[Floats]:
-    """Bases for pitch, knee, lead and lift. Stance and swing have splines of their own, which meet at their ends."""
-    swing = np.maximum(phase - 1.0, 0.0)
-    grounded, airborne = clamped_basis(phase, _STANCE_CONTROLS), clamped_basis(swing, _SWING_CONTROLS)
-    joined = np.column_stack([grounded * (phase <= 1)[:, None], airborne[:, 1:-1]])
-    joined[:, _STANCE_CONTROLS - 1] += airborne[:, 0] * (phase > 1)
-    joined[:, 0] += airborne[:, -1]
-    return [joined, joined, clamped_basis(_travel(swing), _SWING_CONTROLS)[:, 2:-2], airborne[:, 1:-1]]
-
-
-def _travel(swing: Floats) -> Floats:
-    return np.asarray(np.interp(swing, _TRAVEL, (0.0, 1.0)))
-
-
-def _even_progress(swing: Floats) -> Floats:
-    return np.asarray((1 - np.cos(np.pi * _travel(swing))) / 2)
-
-
-def _bow(swing: Floats) -> Floats:
-    return np.asarray(_BOW * np.sin(np.pi * _travel(swing)) ** 2)
-
-
-def _bends(curves: Floats) -> Floats:
-    return np.roll(curves, 1, axis=-1) - 2 * curves + np.roll(curves, -1, axis=-1)
 
 
 @kernel
@@ -170,24 +133,3 @@ def _measure_leg(
             out[_ANKLE][at] = pitch[at] - thigh + knee[at]
             out[_GAP][at] = length(leg) - limb_length(size.thigh, size.shank, knee[at])
             out[_LOWEST][at] = lowest
-
-
-def _least_squares(residuals: Callable[[Floats], Floats], start: Floats) -> Floats:
-    """Levenberg-Marquardt on residuals that take a batch, so that a whole Jacobian is one call."""
-    unknowns, damping, nudge = start, 1e-4, 1e-6
-    nudges = np.vstack([np.zeros(len(start)), nudge * np.eye(len(start))])
-    for _ in range(60):
-        batch = residuals(unknowns + nudges)
-        error, jacobian = batch[0], (batch[1:] - batch[0]) / nudge
-        curvature, slope = jacobian @ jacobian.T, jacobian @ error
-        while True:
-            step = np.linalg.solve(curvature + damping * np.diag(np.diag(curvature) + 1e-9), -slope)
-            gain = 1 - np.sum(residuals((unknowns + step)[None]) ** 2) / np.sum(error**2)
-            if gain > 0 or damping > 1e3:
-                break
-            damping *= 5
-        if gain > 0:
-            unknowns, damping = unknowns + step, damping / 8
-        if gain < 1e-4:
-            break
-    return unknowns
