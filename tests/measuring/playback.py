@@ -69,6 +69,15 @@ class Playback:
         """World positions, (frames, 3)."""
         return self.world[self._node(joint)][:, :3, 3]
 
+    def rest(self, joint):
+        """The position in the rest pose, from the root."""
+        node, parents = self._node(joint), {c: i for i, n in enumerate(self.nodes) for c in n.get("children", ())}
+        position = np.zeros(3)
+        while node != self._node("humanoid_root"):
+            position += self.nodes[node].get("translation", 0)
+            node = parents[node]
+        return position
+
     def axes(self, joint):
         """World rotations, (frames, 3, 3); the columns are the joint's left, up and forward."""
         return self.world[self._node(joint)][:, :3, :3]

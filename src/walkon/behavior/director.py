@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from walkon.behavior.acts.act import LEGS, Situation
+from walkon.behavior.acts.condition import AID_NOT_USABLE, ChangeOfCondition
 from walkon.behavior.acts.locomotion import Locomotion
-from walkon.behavior.condition import AID_NOT_USABLE, Condition, take_on
 from walkon.behavior.planning import Plan
 from walkon.behavior.script import IMPOSSIBLE_TO_SCHEDULE, Block, Problem, SyncRef
 from walkon.behavior.stage import Stage
@@ -49,12 +49,15 @@ class Director:
         self.unfinished = 0  # blocks
         self.horizon = 0.0  # the latest time planned so far
 
-    def enter(self, name: str, condition: Condition) -> None:
+    def enter(self, name: str) -> None:
         """Take on a person who has just been added to the stage."""
         performer = self._performers[name] = _Performer(name, self._stage.people[name])
-        for message in take_on(self._stage, performer.person, condition, at_once=True):
-            fields = {"block": None, "behavior": None, "type": AID_NOT_USABLE, "message": message}
-            self._note(performer, "warning", **fields)
+        for message in self._stage.equip(performer.person, at_once=True):
+            self.warn(name, AID_NOT_USABLE, message)
+
+    def warn(self, name: str, kind: str, message: str) -> None:
+        """Of something outside any block."""
+        self._note(self._performers[name], "warning", block=None, behavior=None, type=kind, message=message)
 
     def send(self, name: str, blocks: Iterable[Block]) -> None:
         """The blocks are planned when the clock next moves, so they may name what is added before then."""
@@ -131,10 +134,11 @@ class Director:
             for point, time in times.items()
             if (name, point) not in run.passed
         ]
-        # At one moment: a walk that was under way ends, then a walk starts, and then the rest, which adapts to it.
+        # At one moment: a condition changes, a walk under way ends, a walk starts, and then the rest, which adapts.
         points.sort(
             key=lambda entry: (
                 round(entry[0], 8),
+                not isinstance(plan.acts[entry[1]], ChangeOfCondition),
                 LEGS not in plan.acts[entry[1]].claims,
                 plan.times[entry[1]]["start"],
             )
@@ -166,10 +170,34 @@ class Director:
 
     def _start(self, performer: _Performer, run: _Run, plan: Plan, name: str) -> None:
         walker = self._stage.mover(performer.person)
-        if isinstance(plan.acts[name], Locomotion) and self._stage.now > plan.began:
+        changed = any(isinstance(act, ChangeOfCondition) for act in plan.acts.values())
+        if isinstance(plan.acts[name], Locomotion) and (changed or self._stage.now > plan.began):
             self._replan_walk(performer, run, plan, name, walker)
         plan.acts[name].steer(walker, plan.times[name])
         plan.acts[name].start(plan.times[name])
+        if isinstance(plan.acts[name], ChangeOfCondition):
+            for other in performer.runs:
+                if other.plan and self._resume_walk(performer, other, other.plan) and other is not run:
+                    self._at(self._stage.now, partial(self._continue, performer, other, other.plan))
+
+    def _resume_walk(self, performer: _Performer, run: _Run, plan: Plan) -> bool:
+        """A walk under way goes on at the pace of the person's new condition, so it ends at another time."""
+        now, walker, known = self._stage.now, self._stage.mover(performer.person), set(plan.problems)
+        for name, act in plan.acts.items():
+            if isinstance(act, Locomotion) and (name, "start") in run.passed and (name, "end") not in run.passed:
+                act.resume(walker, run.passed[name, "start"], now)
+                self._retime(run, plan)
+                act.steer(walker, {"start": now, "end": plan.times[name]["end"]})
+                self._warn(performer, run, [problem for problem in plan.problems if problem not in known])
+                return True
+        return False
+
+    def _retime(self, run: _Run, plan: Plan) -> None:
+        plan.schedule(run.passed, self._stage.now)
+        self._line_up(run, plan)
+        for name, times in plan.times.items():
+            if (name, "end") not in run.passed:
+                plan.acts[name].retime(times)
 
     def _replan_walk(self, performer: _Performer, run: _Run, plan: Plan, name: str, walker: Walker) -> None:
         """Its target may have moved since the block was planned, and whatever waits for the walk must move with it."""
@@ -181,11 +209,7 @@ class Director:
             change = act.timing.phases[0].natural - plan.acts[name].timing.phases[0].natural
             plan.acts[name] = act
             if abs(change) > 1e-3:
-                plan.schedule(run.passed, now)
-                self._line_up(run, plan)
-                for other, times in plan.times.items():
-                    if (other, "end") not in run.passed:
-                        plan.acts[other].retime(times)
+                self._retime(run, plan)
         self._warn(performer, run, [problem for problem in plan.problems if problem not in known])
 
     def _end(self, performer: _Performer, run: _Run) -> None:

@@ -76,7 +76,7 @@ class Plan:
 
     def act_for(self, behavior: Behavior, situation: Situation) -> Act | None:
         """The act, or else a problem noted."""
-        attributes = Attributes(behavior)
+        attributes = Attributes(behavior, self.block.source)
         try:
             act = KINDS.get(behavior.kind, _unknown_kind)(attributes, situation)
         except Refusal as refusal:
@@ -93,9 +93,10 @@ class Plan:
         return all(times["start"] == self.began for times in self.times.values())
 
     def _in_order(self, behaviors: Iterable[Behavior]) -> list[Behavior]:
-        """By start; of those that start together a walk is first, since the others adapt to it."""
+        """By start. Of those that start together a change of condition is first, and then a walk: the rest adapt."""
+        ranks = {"walkon:impairment": 0, "walkon:aid": 0, "locomotion": 1}
         return sorted(
-            behaviors, key=lambda b: (self.times.get(b.id, {}).get("start", self.began), b.kind != "locomotion")
+            behaviors, key=lambda b: (self.times.get(b.id, {}).get("start", self.began), ranks.get(b.kind, 2))
         )
 
     def _rehearse(self, behaviors: list[Behavior], earlier: list[Claim]) -> None:

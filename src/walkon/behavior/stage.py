@@ -1,11 +1,19 @@
 """All that behaviours act on: the walkers and their aids, the layers, and what has a name."""
 
+import numpy as np
+
+from walkon.arrays import Floats
 from walkon.behavior.controllers.layers import Layers
+from walkon.body.aids import CHAIRS
+from walkon.body.condition import Condition
 from walkon.gait.chairs.group import Chairs
 from walkon.gait.group import Walker, Walkers
 from walkon.gait.held.group import HeldAids
+from walkon.geometry.easing import ease
 from walkon.geometry.rigid import Vec
 from walkon.world.place import Place
+
+_QUICKEST_FADE = 1.0  # seconds
 
 
 class Stage:
@@ -16,6 +24,7 @@ class Stage:
         self.layers = Layers(self.walkers)
         self.people: dict[str, int] = {}  # each one's row
         self.things: dict[str, Vec] = place.landmarks()
+        self._fades: dict[int, tuple[float, float, Floats, Floats]] = {}  # start, end, and abilities before and after
 
     def mover(self, person: int) -> Walker:
         """What takes this person's locomotion orders: their legs, or their chair."""
@@ -25,6 +34,36 @@ class Stage:
         """The hands that an aid needs."""
         return self.held.hands_in_use(person, moving) + self.chairs.hands_in_use(person, moving)
 
+    def equip(self, person: int, at_once: bool) -> list[str]:
+        """Give someone the aid of their condition. Returns warnings."""
+        condition = self.walkers.conditions[person]
+        aid, unfit = condition.fitted
+        rides = aid is not None and aid.name in CHAIRS
+        warnings = (
+            unfit,
+            self.held.equip(person, None if rides else aid, condition.abilities, self.now, at_once),
+            self.chairs.equip(person, aid if rides else None, condition.abilities, self.now, at_once),
+        )
+        return [warning for warning in warnings if warning]
+
+    def take_on(self, person: int, condition: Condition, settled: float) -> None:
+        """Fade from someone's condition to another, from now until `settled`."""
+        self._fade_abilities()
+        numbers = self.walkers.abilities.rows[person : person + 1].view(np.float64)
+        before = numbers.copy()
+        Walker(self.walkers, person).take_on(condition, self.now, settled)
+        self.equip(person, at_once=False)
+        self._fades[person] = self.now, max(settled, self.now + _QUICKEST_FADE), before, numbers.copy()
+        numbers[:] = before
+
+    def _fade_abilities(self) -> None:
+        for person, (start, end, before, after) in list(self._fades.items()):
+            numbers = self.walkers.abilities.rows[person : person + 1].view(np.float64)
+            numbers[:] = after + (before - after) * (1.0 - ease(self.now, start, end))
+            if self.now >= end:
+                del self._fades[person]
+
     def advance_movers(self) -> None:
+        self._fade_abilities()
         for group in (self.walkers, self.held, self.chairs):
             group.advance(self.now)

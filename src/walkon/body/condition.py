@@ -44,9 +44,14 @@ class Condition:
         return replace(self, impairments=(*(old for old in self.impairments if old.name not in new), *new.values()))
 
     @property
+    def ages_by_years(self) -> bool:
+        """The `ageing` gait, where it is given, stands in place of what the years would bring."""
+        return all(impairment.name[0] != "ageing" for impairment in self.impairments)
+
+    @property
     def _of_age(self) -> tuple[Deficit, ...]:
         severity = max((severity for age, severity in _AGEING if self.age >= age), default=0.0)
-        if not severity or any(impairment.name[0] == "ageing" for impairment in self.impairments):
+        if not severity or not self.ages_by_years:
             return ()
         return read_impairment({"gait": "ageing", "severity": severity}).deficits
 

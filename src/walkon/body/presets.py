@@ -1,4 +1,4 @@
-"""Named gaits: files that list deficits by severity. The built-in ones are in `gaits/`, in the form that users write."""
+"""Named gaits: files that list deficits by severity. Those in `gaits/` have the form that users write."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -50,7 +50,9 @@ class Preset:
     def deficits(self, side: str, severity: float, strategy: object = None, form: object = None) -> tuple[Deficit, ...]:
         chosen: list[tuple[str, ...]] = [("deficits",)]
         for key, group, given in (("strategy", "strategies", strategy), ("form", "forms", form)):
-            options = {option.casefold().replace("_", "-").replace(" ", "-"): option for option in getattr(self._file, group)}
+            options = {
+                option.casefold().replace("_", "-").replace(" ", "-"): option for option in getattr(self._file, group)
+            }
             if given is not None and not options:
                 raise InputError(f"{key} is '{given}', but the gait {self.name} has no {group}.")
             if options:
@@ -71,7 +73,7 @@ class Preset:
         return deficits
 
     def _at(self, entry: Mapping[str, Any], severity: float) -> Deficit:
-        """The deficit at a severity. Each value runs in straight lines from health at 0 through those that are given."""
+        """Each value runs in straight lines from health at severity 0 through those that are given."""
         if "deficit" in entry:
             entry = {"severity": self.severity, **entry}
         curves = {key: self._curve(value) for key, value in entry.items() if key in ("severity", *AXIS_NAMES)}

@@ -11,6 +11,13 @@ from walkon.text import read_number
 
 def walk(
     outputs: Outputs = None,
+    gaits: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--gait", metavar="NAME[:SIDE[:SEVERITY]]", help="A named gait or a .yaml file. Repeat to combine."
+        ),
+    ] = None,
+    aid: Annotated[str | None, typer.Option("--aid", metavar="AID[:SIDE]", help="Such as cane or wheelchair.")] = None,
     speed: Annotated[float | None, number("--speed", "V", "Metres a second. By default, the person's own.")] = None,
     seconds: Annotated[float, number("--seconds", "S", "How long to walk.")] = 6,
     height: Annotated[float | None, number("--height", "H", "Metres.")] = None,
@@ -23,7 +30,7 @@ def walk(
     """Walk straight along +Z, at a steady pace from the first frame."""
     if not outputs:
         raise InputError("name a file to write, such as -o walk.mp4")
-    traits: dict[str, Any] = {"height": height, "age": age, "weight": weight}
+    traits: dict[str, Any] = {"height": height, "age": age, "weight": weight, "impairments": gaits, "aid": aid}
     if sex is not None:
         traits["sex"] = read_number(sex) if any(map(str.isdigit, sex)) else sex
     given = {name: value for name, value in traits.items() if value is not None}

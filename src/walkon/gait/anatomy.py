@@ -11,7 +11,11 @@ from walkon.kernels import routine
 def hip_angles(pelvis: Quat, thigh: Quat, side: int) -> Vec:
     """Flexion, abduction and inward rotation, taken in that order, from rotations in the world."""
     outward, local = 1.0 - 2.0 * side, mul(inverse(pelvis), thigh)
-    down, across, forward = rotate(local, (0.0, -1.0, 0.0)), rotate(local, (1.0, 0.0, 0.0)), rotate(local, (0.0, 0.0, 1.0))
+    down, across, forward = (
+        rotate(local, (0.0, -1.0, 0.0)),
+        rotate(local, (1.0, 0.0, 0.0)),
+        rotate(local, (0.0, 0.0, 1.0)),
+    )
     abduction = math.asin(clamp(outward * down[0], -1.0, 1.0))
     return math.atan2(down[2], -down[1]), abduction, math.atan2(-outward * forward[0], across[0])
 

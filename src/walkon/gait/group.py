@@ -2,22 +2,26 @@
 
 import math
 from dataclasses import replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from walkon.arrays import Floats, Row, Rows
-from walkon.body.abilities import ABILITIES, healthy
+from walkon.body.abilities import ABILITIES
 from walkon.body.aids import Aid
+from walkon.body.condition import Condition
 from walkon.body.dimensions import DIMENSIONS
 from walkon.gait import stepper
+from walkon.gait.leg_limits import limit_legs
 from walkon.gait.legs import pose_legs
 from walkon.gait.normal import GRAVITY
-from walkon.gait.orders import FASTEST_RUN, FASTEST_WALK, SLOWEST_RUN, Order
+from walkon.gait.orders import FASTEST_WALK, SLOWEST_RUN, Order
 from walkon.gait.passing import Barrier, Footing, first_barrier, footing_of, objection
-from walkon.gait.repertoire import normal_gait
+from walkon.gait.pool import GaitPool
+from walkon.gait.repertoire import NORMAL, comfortable_speed, gait_of
 from walkon.gait.stride import path_at, sample_strides, step_phase
-from walkon.gait.walkers import FOOT, FOOT_STRIKE, WALKER
+from walkon.gait.walkers import CHANGES, FOOT, FOOT_STRIKE, WALKER
 from walkon.motion.posture import POSTURE
 from walkon.tables import Table
 from walkon.world.place import Feature, Place
@@ -37,32 +41,50 @@ class Follower(Protocol):
 class Walkers:
     """A row for each person in each table."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Place, original: "Walkers | None" = None) -> None:
+        """With an `original`, this holds doubles of its people."""
         self.place, self.ground = place, place.ground
         self.aids: dict[int, Aid | None] = {}
         self.states, self.feet, self.sizes = Table(WALKER), Table(FOOT, 2), Table(DIMENSIONS)
         self.postures, self.abilities = Table(POSTURE), Table(ABILITIES)
+        self.conditions: list[Condition] = []
         self.comfortable: list[float] = []
         self.follower: Follower | None = None
+        self.limited = np.zeros(0, np.int64)  # the people whose legs have had a deficit
+        self.original = original
         self._strikes: list[Rows] = []
+
+    @cached_property
+    def pool(self) -> GaitPool:
+        return self.original.pool if self.original else GaitPool(self.states)
 
     @property
     def cycles(self) -> Rows:
-        return normal_gait()
+        return self.pool.rows
 
     def add(
-        self, size: Row, key: int, comfortable: float, place: tuple[float, float, float], level: float = 0.0
+        self, size: Row, key: int, condition: Condition, place: tuple[float, float, float], level: float = 0.0
     ) -> "Walker":
         for table in (self.states, self.feet, self.sizes, self.postures):
             table.append()
         self.sizes.rows[-1], self.states.rows[-1]["key"] = size, key
         self.abilities.append()
-        self.abilities.rows[-1] = healthy()
-        self.comfortable.append(comfortable)
+        self.conditions.append(condition)
+        self.comfortable.append(0.0)
         walker = Walker(self, len(self.states) - 1)
+        self.states.rows[-1]["gait"] = self.set_condition(len(self.states) - 1, condition)
         self.states.rows[-1]["level"] = level
         walker.stand_at(place)
         return walker
+
+    def set_condition(self, person: int, condition: Condition) -> int:
+        """Returns the first row of the gait that goes with it."""
+        self.conditions[person], self.comfortable[person] = condition, comfortable_speed(condition)
+        self.abilities.rows[person], self.aids[person] = condition.abilities, condition.fitted[0]
+        gait = gait_of(condition)
+        if gait is not NORMAL:
+            self.limited = np.union1d(self.limited, [person])
+        return self.pool.first_row(gait)
 
     def advance(self, now: float, person: int | None = None) -> None:
         """Take every step that begins by `now`: everybody's, or one person's."""
@@ -94,6 +116,9 @@ class Walkers:
     def pose(self, roots: Floats, rotations: Floats) -> None:
         """Place everybody's root and legs."""
         pose_legs(self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows, roots, rotations)
+        if len(self.limited):
+            tables = self.feet.rows, self.sizes.rows, self.abilities.rows, self.postures.rows
+            limit_legs(self.limited, tables, roots, rotations)
 
     def take_strikes(self) -> list[Rows]:
         """The foot strikes since this was last called."""
@@ -120,6 +145,14 @@ class Walker:
     @property
     def abilities(self) -> Row:
         return self._group.abilities.rows[self._person]
+
+    @property
+    def condition(self) -> Condition:
+        return self._group.conditions[self._person]
+
+    @property
+    def is_double(self) -> bool:
+        return self._group.original is not None
 
     @property
     def comfortable(self) -> float:
@@ -187,6 +220,27 @@ class Walker:
         state["waypoint"], state["last_waypoint"] = 0, len(order.route) - 1
         state["route"][: len(order.route)] = order.route
 
+    def take_on(self, condition: Condition, now: float, settled: float) -> None:
+        """Change to another condition. The gait follows step by step, and by the time `settled` if that allows."""
+        self.advance(math.nextafter(now, -math.inf))
+        state, pool = self._state, self._group.pool
+        gait = self._group.set_condition(self._person, condition)
+        if gait != (state["changes"][0] if state["changes_left"] else state["gait"]):
+            on_the_way = [pool.between(state["gait"], gait, stage / CHANGES) for stage in range(CHANGES - 1, 0, -1)]
+            state["changes"], state["changes_left"] = [gait, *on_the_way], CHANGES
+            state["change_times"] = np.linspace(settled, now, CHANGES + 1)[1:]
+
+    def within_means(self, order: Order) -> Order:
+        """The order, slowed if it asks for more than they can do."""
+        gait = gait_of(self.condition)
+        if order.runs and gait.fastest_run:
+            return replace(order, speed=min(order.speed, gait.fastest_run))
+        return replace(order, speed=min(order.speed, gait.fastest_walk), runs=False)
+
+    def rest_of(self, order: Order) -> Order:
+        """What is left of the order that they are carrying out."""
+        return replace(order, route=order.route[self._state["waypoint"] :])
+
     def stop(self, now: float) -> None:
         """Stop in as few steps as the present speed allows."""
         self.advance(now)
@@ -201,10 +255,11 @@ class Walker:
 
     def double(self) -> "Walker":
         """A copy to try orders on."""
-        group = Walkers(self._group.place)
+        group = Walkers(self._group.place, self._group)
         for name in ("states", "feet", "sizes", "postures", "abilities"):
             getattr(group, name).keep(getattr(self._group, name).rows[self._person : self._person + 1])
         group.comfortable.append(self.comfortable)
+        group.conditions.append(self.condition)
         group.aids[0] = self._group.aids.get(self._person)
         return Walker(group, 0)
 
@@ -219,7 +274,7 @@ class Walker:
         return max(double.finish() - now, 0.0)
 
     def least_seconds_for(self, order: Order, now: float) -> float:
-        return self.seconds_for(replace(order, speed=_speed_range(order)[1], tempo=_MOST_HURRY), now)
+        return self.seconds_for(replace(order, speed=self._speed_range(order)[1], tempo=_MOST_HURRY), now)
 
     def paced(self, order: Order, now: float, seconds: float) -> Order:
         """The order, changed to take so long: by its speed as far as that goes, and the rest by tempo or delay."""
@@ -227,7 +282,7 @@ class Walker:
         if abs(natural - seconds) < 1e-4:
             return order
         if abs(natural - seconds) > 0.02 * natural:
-            slow, fast = _speed_range(order)
+            slow, fast = self._speed_range(order)
             for _ in range(12):
                 order = replace(order, speed=(slow + fast) / 2)
                 slow, fast = (order.speed, fast) if self.seconds_for(order, now) > seconds else (slow, order.speed)
@@ -241,6 +296,8 @@ class Walker:
         order = replace(order, delay=seconds - plain)
         return replace(order, delay=max(order.delay + seconds - self.seconds_for(order, now), 0.0))
 
-
-def _speed_range(order: Order) -> tuple[float, float]:
-    return (SLOWEST_RUN, FASTEST_RUN) if order.runs else (min(_DAWDLE, order.speed), FASTEST_WALK)
+    def _speed_range(self, order: Order) -> tuple[float, float]:
+        fastest = self.within_means(replace(order, speed=math.inf)).speed
+        return min(SLOWEST_RUN if order.runs else min(_DAWDLE, 0.6 * self.comfortable), order.speed), max(
+            fastest, order.speed
+        )

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
 from walkon.gait.cycles import row_at_speed, stride_at
-from walkon.gait.walkers import STARTS
+from walkon.gait.lapses import festination, freezes, stray, vigour
+from walkon.gait.walkers import STARTS, STICKING
 from walkon.geometry.easing import clamp, ease, mix, ramp, wrap
 from walkon.geometry.noise import drift, scatter
 from walkon.kernels import routine
@@ -61,13 +62,25 @@ def choose_step(walker: Row, leg: float, cycles: Rows, side: int) -> Step:
     direct = walker.sidles or distance < 0.25
     wanted = _wanted_heading(walker, x, z)
 
-    speed = min(walker.wanted_speed, math.sqrt(0.45**2 + 2.0 * _BRAKING * max(to_go - 1.6, 0.0)))
+    habits = cycles[walker.gait]
+    spot_seconds = _SPOT_SECONDS * (1.0 + habits.dwelling)
+    if freezes(walker, habits, walker.state == STARTS, wrap(wanted - heading)) and not walker.runs:
+        walker.frozen = STICKING
+        return Step(0.0, 0.0, 0.0, spot_seconds, False, wrap(wanted - heading))
+    most_sideways, most_backward = (
+        _MOST_SIDEWAYS * (1.0 - habits.shortening),
+        _MOST_BACKWARD * (1.0 - habits.shortening),
+    )
+
+    pace = _pace(walker, cycles)
+    speed = min(pace, math.sqrt(0.45**2 + 2.0 * _BRAKING * max(to_go - 1.6, 0.0)))
     if not direct:
         speed *= 1.0 - ease(abs(wrap(wanted - heading)), math.radians(30), math.radians(115))
     slowest = walker.speed - (_SLOWING if walker.speed > 0.6 else _STOPPING)
     speed = max(min(speed, walker.speed + (_SETTING_OFF if walker.state == STARTS else _SPEEDING)), slowest)
-    running = speed >= min(walker.wanted_speed, 0.6) - _THERE if walker.runs else speed > c.WALK_SPEEDS[-1]
-    rhythm = _step_seconds(walker, cycles, max(speed, min(walker.wanted_speed, _EASY_SPEED)), running)
+    running = speed >= min(pace, 0.6) - _THERE if walker.runs else speed > c.WALK_SPEEDS[-1]
+    rhythm = _step_seconds(walker, cycles, max(speed, min(pace, _EASY_SPEED)), running)
+    rhythm *= festination(walker, habits)
     length = full_length = speed * rhythm
 
     if walker.waypoint == walker.last_waypoint and not running and distance < 4.0 * length:
@@ -81,27 +94,43 @@ def choose_step(walker: Row, leg: float, cycles: Rows, side: int) -> Step:
         direct, length = False, slowest * rhythm
 
     opening = mix(_OPENING_SLOW, _OPENING_FAST, ramp(max(length / rhythm, 0.8 * walker.speed), 0.12, 0.5))
-    turn = outward * clamp(outward * wrap(wanted - heading), -_TOEING_IN, _TOEING_IN if running else opening)
+    opening, toeing_in = opening * (1.0 - habits.small_turns), _TOEING_IN * (1.0 - habits.small_turns)
+    turn = outward * clamp(outward * wrap(wanted - heading), -toeing_in, toeing_in if running else opening)
     course = math.atan2(x, z) if direct else heading + turn
     midway = heading + turn / 2
     forward, sideways = length * math.cos(course - midway), outward * length * math.sin(course - midway)
-    forward = max(forward, -_MOST_BACKWARD)
+    forward = max(forward, -most_backward)
     # A foot crosses toward the other only when it lands well ahead of it.
-    allowed = clamp(sideways, -0.3 * max(forward - 0.3, 0.0), _MOST_SIDEWAYS + 0.15 * max(forward, 0.0))
+    allowed = clamp(sideways, -0.3 * max(forward - 0.3, 0.0), most_sideways + 0.15 * max(forward, 0.0))
     if direct and sideways != allowed:
-        forward = clamp(forward * max(allowed / sideways, 0.0), -_MOST_BACKWARD, _MOST_BACKWARD)
+        forward = clamp(forward * max(allowed / sideways, 0.0), -most_backward, most_backward)
     if walker.sidles:  # A diagonal step is no longer than a straight one.
-        excess = max(math.hypot(allowed / _MOST_SIDEWAYS, forward / max(full_length, _MOST_BACKWARD)), 1.0)
+        excess = max(math.hypot(allowed / most_sideways, forward / max(full_length, most_backward)), 1.0)
         forward, allowed = forward / excess, allowed / excess
     sideways = outward * allowed
 
     fullness = ramp(math.hypot(forward, sideways), 0.0, max(full_length, 0.5 * _EASY_SPEED * rhythm * (speed < 0.02)))
-    seconds = mix(_SPOT_SECONDS, rhythm, fullness) if rhythm > _SPOT_SECONDS and fullness < 1.0 else rhythm
+    seconds = mix(spot_seconds, rhythm, fullness) if rhythm > spot_seconds and fullness < 1.0 else rhythm
     if not running and full_length < _THERE:
-        seconds = _SPOT_SECONDS
+        seconds = spot_seconds
+    if habits.straying > 0.0:
+        # The last steps go true, or the walk would never end.
+        share = ramp(forward, 0.0, 0.7 * full_length + _THERE) * ramp(to_go, 2.0 * length, 3.0 * length + 0.3)
+        longer, slower, aside = stray(walker, habits)
+        forward, sideways = forward * mix(1.0, longer, share), sideways + aside * share * min(3.0 * length, 1.0)
+        seconds *= slower
     sine, cosine = math.sin(midway), math.cos(midway)
     dx, dz = forward * sine + sideways * cosine, forward * cosine - sideways * sine
     return Step(dx * leg, dz * leg, turn, seconds, running, wrap(wanted - heading - turn))
+
+
+@routine
+def _pace(walker: Row, cycles: Rows) -> float:
+    """The speed that they mean to go at, as far as their gait has it in them."""
+    pace = walker.wanted_speed
+    if walker.changes_left and walker.speed > 0.05 and not walker.runs:
+        pace = mix(walker.speed, pace, 1.0 / (1.0 + walker.changes_left))
+    return float(pace * vigour(walker, cycles[walker.gait]))
 
 
 @routine

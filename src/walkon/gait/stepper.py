@@ -10,17 +10,19 @@ from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
 from walkon.gait.cycles import neighbours, row_at_stride, timing_at
 from walkon.gait.footprints import as_place, detour_round, footprint, landing_clear_of
+from walkon.gait.lapses import freeze_seconds, reel, tire
 from walkon.gait.legs import pelvis_heights, push_off_pitch
 from walkon.gait.normal import GRAVITY
 from walkon.gait.steering import Step, choose_step, has_arrived, leading_side
 from walkon.gait.stride import sample_stride
-from walkon.gait.walkers import SETTLES, STANDS, STARTS, STEPS
+from walkon.gait.walkers import FROZEN, MOVING, SETTLES, STANDS, STARTS, STEPS, STICKING
 from walkon.geometry.easing import clamp, mix
 from walkon.geometry.rigid import Vec, put_vec
 from walkon.kernels import kernel, routine
 
 # In units of sqrt(leg / g): the shift of weight before a first step, and the settling after a last.
 _WEIGHT_SHIFT, _SETTLING = 0.7, 1.3
+_SHIFT_SECONDS = 1.2
 _RESTING_PHASE = 0.75
 _MOST_STEPS = 1_000_000
 
@@ -28,7 +30,7 @@ _MOST_STEPS = 1_000_000
 @kernel
 def stand_at(walker: Row, feet: Rows, size: Row, cycles: Rows, place: Vec) -> None:
     walker.state, walker.going, walker.closing, walker.seconds = STANDS, False, True, 1.0
-    walker.began = -math.inf
+    walker.began, walker.rest = -math.inf, walker.gait + c.STANDING
     for end in range(2):
         put_vec(walker.path, end, place)
         walker.cycle[end] = walker.gait + c.ON_THE_SPOT
@@ -73,7 +75,7 @@ def advance(
 def finish_order(walker: Row, feet: Rows, size: Row, cycles: Rows) -> float:
     """Take every step of the order, and return when the walker stands still. On copies, this predicts."""
     for _ in range(_MOST_STEPS):
-        if next_decision(walker) == math.inf:
+        if next_decision(walker) == math.inf or (walker.state == STANDS and not walker.going):
             return float(walker.began)
         _decide(walker, feet, size, cycles)
     return math.inf
@@ -83,7 +85,9 @@ def finish_order(walker: Row, feet: Rows, size: Row, cycles: Rows) -> float:
 def next_decision(walker: Row) -> float:
     if walker.state != STANDS:
         return float(walker.began + walker.seconds)
-    return max(walker.departure, walker.began) if walker.going else math.inf
+    if walker.going:
+        return float(max(walker.departure, walker.began))
+    return max(walker.change_times[walker.changes_left - 1], walker.began) if walker.changes_left else math.inf
 
 
 @routine
@@ -92,14 +96,28 @@ def _decide(walker: Row, feet: Rows, size: Row, cycles: Rows) -> None:
     _end_step(walker, feet, in_stride)
     if walker.going and has_arrived(walker):
         walker.going = False
-    if walker.going and (in_stride or walker.began >= walker.departure):
+    sticks = walker.frozen == STICKING and walker.going
+    walker.frozen, walker.shifting = FROZEN if sticks else MOVING, False
+    if walker.going and not sticks and (in_stride or walker.began >= walker.departure):
         walker.state = STEPS if in_stride else STARTS
         if not in_stride:
             walker.support = 1 - leading_side(walker, size.leg)
+        if walker.changes_left and walker.change_times[walker.changes_left - 1] <= walker.began:
+            walker.changes_left -= 1
+            walker.gait = walker.changes[walker.changes_left]
         _plan_step(walker, feet, size, cycles, choose_step(walker, size.leg, cycles, 1 - walker.support))
+        tire(walker, cycles[walker.gait])
     elif in_stride:
         walker.state, walker.seconds = SETTLES, _SETTLING * math.sqrt(size.leg / GRAVITY) * walker.tempo
+        if sticks:
+            walker.seconds = freeze_seconds(walker, cycles[walker.gait])
+        walker.rest = walker.gait + c.STANDING
         feet[walker.support].phase[1] = _RESTING_PHASE
+    elif walker.changes_left and walker.state == STANDS and not walker.going:
+        # Someone who is standing takes up their new bearing with their feet where they are.
+        walker.cycle[0] = walker.cycle[1] = walker.rest
+        walker.gait, walker.changes_left, walker.shifting = walker.changes[0], 0, True
+        walker.state, walker.seconds, walker.rest = SETTLES, _SHIFT_SECONDS, walker.gait + c.STANDING
     else:
         walker.state = STANDS
 
@@ -157,6 +175,9 @@ def _plan_step(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> 
     if not walker.closing:
         walker.lean[1, 0] = 0.3 * (push_x * math.sin(midway) + push_z * math.cos(midway))
         walker.lean[1, 1] = -0.3 * (push_x * math.cos(midway) - push_z * math.sin(midway))
+        pitch, roll = reel(walker, cycles[walker.gait])
+        walker.lean[1, 0] += pitch
+        walker.lean[1, 1] += roll
     walker.glance[1] = clamp(0.5 * step.turn + 0.4 * step.turn_left_over, -0.7, 0.7)
 
 

@@ -6,7 +6,8 @@ from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
 from walkon.gait.cycles import add_body, add_leg
 from walkon.gait.foot import roll
-from walkon.gait.walkers import SETTLES, STANDS, STARTS
+from walkon.gait.lapses import tremble
+from walkon.gait.walkers import FROZEN, SETTLES, STANDS, STARTS
 from walkon.geometry.easing import clamp, ease, hermite, mix, ramp, soft_max
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
@@ -45,8 +46,8 @@ def sample_stride(walker: Row, feet: Rows, size: Row, cycles: Rows, phase: float
         still = 1.0 - ease(phase, 0.0, 0.42)
     elif walker.state in (SETTLES, STANDS):
         still = later
-    posture.step, posture.still = phase, still
-    rows = (float(walker.gait + c.STANDING), walker.cycle[0], walker.cycle[1])
+    posture.step, posture.still = phase, 1.0 if walker.shifting else still
+    rows = (float(walker.rest), walker.cycle[0], walker.cycle[1])
     weights = (still, (1.0 - still) * (1.0 - later), (1.0 - still) * later)
 
     for side in range(2):
@@ -56,6 +57,9 @@ def sample_stride(walker: Row, feet: Rows, size: Row, cycles: Rows, phase: float
             foot.channels[channel] = 0.0
         for source in range(3):
             add_leg(cycles, rows[source], weights[source], side, leg_phase, foot.channels)
+        if walker.frozen == FROZEN:
+            tremble(walker, foot, side, phase)
+        foot.stance = min(leg_phase, 1.0)
         _place_foot(foot, size, side, max(leg_phase - 1.0, 0.0), phase)
 
     angles = posture.angles

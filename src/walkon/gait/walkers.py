@@ -9,12 +9,23 @@ import numpy as np
 from walkon.gait.cycles import LEG_CHANNELS
 
 MOST_WAYPOINTS = 32
+CHANGES = 3  # the gaits that a walker passes through when their condition changes
+MOVING, STICKING, FROZEN = range(3)
 STANDS, STARTS, STEPS, SETTLES = range(4)
 
 WALKER = np.dtype(
     [
         ("key", "i8"),  # of this person's noise
         ("gait", "i8"),  # the first row of their cycles
+        ("rest", "i8"),  # the row that they stand in
+        ("changes", "i8", CHANGES),  # gaits to come, the next one last
+        ("change_times", "f8", CHANGES),
+        ("changes_left", "i8"),
+        ("shifting", "?"),  # they are settling from one way of standing to another
+        ("frozen", "i8"),
+        ("thawed_until", "i8"),  # a count of steps
+        ("tired", "f8"),
+        ("tired_at", "f8"),
         # The current step, which runs from one foot's landing to the other's.
         ("state", "i8"),
         ("support", "i8"),  # the side that landed as it began
@@ -60,6 +71,7 @@ FOOT = np.dtype(
         # Where it is in this frame.
         ("ankle", "f8", 3),
         ("yaw", "f8"),
+        ("stance", "f8"),  # from 0 to 1 on the ground, 1 in the air
         ("swing", "f8"),  # from 0 to 1 in the air, 0 on the ground
         ("channels", "f8", LEG_CHANNELS),  # what the cycle asks of this leg
     ],

@@ -7,7 +7,9 @@ from typing import Any
 
 from walkon.behavior.reader import read_script
 from walkon.behavior.script import Block
+from walkon.body.aids import read_aid
 from walkon.body.human.traits import Traits
+from walkon.body.impairments import Impairment, read_impairment
 from walkon.documents import Document
 from walkon.errors import InputError
 from walkon.scene.scene import Scene
@@ -53,13 +55,25 @@ class SceneFile:
             traits: dict[str, Any] = person.body.traits()
             with locating("people", number, "body"):
                 Traits(**traits)
+            with locating("people", number, "aid"):
+                read_aid(person.aid)
+            condition: dict[str, Any] = {"impairments": self._impairments(number, person), "aid": person.aid}
             with locating("people", number):
-                people.append(scene.add_person(person.id, at=person.at, facing=person.facing, **traits))
+                people.append(scene.add_person(person.id, at=person.at, facing=person.facing, **condition, **traits))
         # Scripts come last, because one may name a person further down the file.
         for number, (added, blocks) in enumerate(zip(people, self.scripts.values(), strict=True)):
             with locating("people", number, "script"):
                 added._perform(blocks)
         return scene
+
+    def _impairments(self, number: int, person: PersonEntry) -> list[Impairment]:
+        keys, given = ("people", number, "impairments"), person.impairments
+        places = [(*keys, place) for place in range(len(given))] if isinstance(given, list) else [keys] * bool(given)
+        impairments = []
+        for place, spec in zip(places, given if isinstance(given, list) else [given], strict=False):
+            with self._document.locating(*place):
+                impairments.append(read_impairment(spec, self._folder))
+        return impairments
 
     def _check_ids(self) -> None:
         if not self._entry.people:

@@ -7,12 +7,12 @@ from typing import Any
 
 from walkon import progress
 from walkon.arrays import Floats, Rows
-from walkon.behavior.condition import Condition
 from walkon.behavior.director import Director
 from walkon.behavior.reader import read_script
 from walkon.behavior.script import Block
 from walkon.behavior.stage import Stage
 from walkon.body.aids import read_aid
+from walkon.body.condition import Condition
 from walkon.body.dimensions import dimensions_of
 from walkon.body.human.build import build_human
 from walkon.body.human.traits import Traits
@@ -20,7 +20,6 @@ from walkon.body.impairments import read_impairments
 from walkon.body.model import Body
 from walkon.errors import InputError, suggest
 from walkon.gait.group import Walker
-from walkon.gait.normal import comfortable_speed
 from walkon.geometry.noise import noise_key
 from walkon.motion.take import Event
 from walkon.scene import arguments
@@ -140,12 +139,12 @@ class Scene:
 
         key = noise_key(self._seed, name)
         condition = Condition(read_impairments(impairments), read_aid(aid), body.age)
-        self._stage.walkers.add(dimensions_of(body), key, comfortable_speed(body.age), (x, z, heading), level)
+        self._stage.walkers.add(dimensions_of(body), key, condition, (x, z, heading), level)
         self._frame.add(body.skeleton)
         self._bodies.append(body)
         self._stage.people[name] = len(self._people)
         self._people[name] = Person(self, name)
-        self._director.enter(name, condition)
+        self._director.enter(name)
         return self._people[name]
 
     def step(self, seconds: float) -> None:

@@ -1,18 +1,12 @@
 """What a scene file may hold. Ranges are checked by the scene itself, so that Python and YAML share them."""
 
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator
 
 from walkon.documents import Number, Point, Section, Text, Whole
 from walkon.text import read_number
 
-
-def _refuse(_value: object) -> NoReturn:
-    raise ValueError("it is not supported by this version of walkon")
-
-
-_Unsupported = Annotated[None, BeforeValidator(_refuse)]
 _EmptyIsNothing = BeforeValidator(lambda value: () if value is None else value)
 
 
@@ -56,8 +50,8 @@ class PersonEntry(Section):
     at: Point = (0.0, 0.0)
     facing: Number = 0.0
     script: Text | None = None
-    impairments: _Unsupported = None
-    aid: _Unsupported = None
+    impairments: Any = None  # these two have readers of their own, which BML and Python share
+    aid: Any = None
 
     @field_validator("body", mode="before")
     @classmethod

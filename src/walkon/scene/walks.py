@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from walkon.behavior.acts.locomotion import too_fast
 from walkon.gait import orders
 from walkon.gait.orders import Order
 from walkon.scene import arguments
@@ -18,11 +19,15 @@ def straight_walk(speed: float | None, seconds: float, seed: int, **traits: Any)
     if speed is not None:
         fastest = round(orders.FASTEST_RUN * walker.unit_speed, 1) - 0.1
         pace = arguments.number("speed", speed, orders.SLOWEST, fastest) / walker.unit_speed
-    order = Order(((0.0, 1e7),), pace, runs=pace > orders.FASTEST_WALK)
+    asked = Order(((0.0, 1e7),), pace, runs=pace > orders.FASTEST_WALK)
+    order = walker.within_means(asked)
+    if order.speed < asked.speed:
+        scene._director.warn("person", *too_fast(walker, asked, order))
     rehearsal = walker.double()
     rehearsal.give(order, -_RUN_UP)
     rehearsal.advance(0.0)
     walker.stand_at((0.0, -rehearsal.place(0.0)[1], 0.0))
     walker.give(order, -_RUN_UP)
-    scene.step(0.0)
+    scene._stage.advance_movers()
+    scene._stage.walkers.take_strikes()
     return scene

@@ -11,8 +11,8 @@ from walkon.errors import suggest
 class Attributes:
     """Each getter takes the name and then its spellings in other dialects. It notes what was asked for."""
 
-    def __init__(self, behavior: Behavior) -> None:
-        self.kind = behavior.kind
+    def __init__(self, behavior: Behavior, source: str | None = None) -> None:
+        self.kind, self.source = behavior.kind, source
         self._values = behavior.attributes
         self.known: list[str] = []
 

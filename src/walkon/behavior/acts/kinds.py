@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from walkon.behavior.acts.act import Act, Situation
 from walkon.behavior.acts.attributes import Attributes
+from walkon.behavior.acts.condition import ChangeOfAid, ChangeOfImpairment
 from walkon.behavior.acts.gaze import Gaze, GazeShift
 from walkon.behavior.acts.gesture import Gesture, Pointing
 from walkon.behavior.acts.head import Head
@@ -20,6 +21,8 @@ KINDS: dict[str, Callable[[Attributes, Situation], Act]] = {
     "pointing": Pointing,
     "gesture": Gesture,
     "wait": Wait,
+    "walkon:impairment": ChangeOfImpairment,
+    "walkon:aid": ChangeOfAid,
     "walkon:reach": Reach,
     "sbm:reach": Reach,
     "posture": Stance,

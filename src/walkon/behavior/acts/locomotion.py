@@ -13,7 +13,7 @@ from walkon.gait.group import Walker
 from walkon.gait.orders import Order, Point
 from walkon.gait.walkers import MOST_WAYPOINTS
 
-BLOCKED = "BLOCKED"
+BLOCKED, TOO_FAST = "BLOCKED", "TOO_FAST"
 LONGEST_ROUTE = 10_000.0  # metres
 _CONVERSATION = 1.0  # metres short of a person
 _MANNERS = {"WALK": None, "STRAFE": None, "JOG": orders.JOG, "RUN": orders.RUN}
@@ -29,18 +29,37 @@ class Locomotion(Act):
         walker, now = situation.walker, situation.now
         if not situation.is_free(LEGS) or situation.follows_walk:
             now = max(now, walker.finish())
-        self.order, self.barrier = walker.passable(_order(attributes, situation))
+        self._asked, self._own_pace = _order(attributes, situation), walker.comfortable
+        super().__init__(self._plan(walker, now, now))
+        if self.order.speed < self._asked.speed:
+            self.warnings += (too_fast(walker, self._asked, self.order),)
         if self.barrier:
-            self.warnings = ((BLOCKED, self.barrier.message),)
+            self.warnings += ((BLOCKED, self.barrier.message),)
+
+    def resume(self, walker: Walker, began: float, now: float) -> None:
+        """Plan the rest of the way anew, for someone whose condition has changed."""
+        self._asked = walker.rest_of(self._asked)
+        if self._asked.speed == self._own_pace:
+            self._asked, self._own_pace = replace(self._asked, speed=walker.comfortable), walker.comfortable
+        self.timing = self._plan(walker, began, now)
+
+    def _plan(self, walker: Walker, began: float, now: float) -> Timing:
+        self.order, self.barrier = walker.passable(walker.within_means(self._asked))
         natural = walker.seconds_for(self.order, now)
         least = min(natural, walker.least_seconds_for(self.order, now))
-        super().__init__(Timing(("start", "end"), (Phase(least, natural, give=RIGID),)))
+        return Timing(("start", "end"), (Phase(now - began + least, now - began + natural, give=RIGID),))
 
     def steer(self, walker: Walker, times: Times) -> None:
         walker.give(walker.paced(self.order, times["start"], times["end"] - times["start"]), times["start"])
 
     def interrupt(self, now: float) -> None:
         self._walker.stop(now)
+
+
+def too_fast(walker: Walker, asked: Order, kept: Order) -> tuple[str, str]:
+    """The warning for an order that had to be slowed."""
+    wanted, most = asked.speed * walker.unit_speed, kept.speed * walker.unit_speed
+    return TOO_FAST, f"{wanted:.2f} m/s is more than this person can do, so they go at {most:.2f} m/s."
 
 
 def _order(attributes: Attributes, situation: Situation) -> Order:

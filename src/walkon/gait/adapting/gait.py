@@ -39,7 +39,10 @@ def adapted_gait(normal: Rows, manner: Manner) -> Rows:
         if row >= c.FIRST_WALK:
             gait[row], answers[row] = walking_cycle(normal, manner, speeds[row], answers[nearest])
             continue
-        stride, seconds = normal["stride"][row] * (1 - habits["shortening"]), patterns.SPOT_CYCLE * (1 + habits["dwelling"])
+        stride, seconds = (
+            normal["stride"][row] * (1 - habits["shortening"]),
+            patterns.SPOT_CYCLE * (1 + habits["dwelling"]),
+        )
         gait[row], _ = adapt_cycle(Habit(usual_cycle(normal, stride), manner, stride / seconds, seconds), manner)
 
     solved = sorted(row for row, _ in _SOLVED)

@@ -19,7 +19,11 @@ class Habit:
     def __init__(self, usual: Row, manner: Manner, speed: float, seconds: float) -> None:
         """`usual` is the normal cycle, and `seconds` the length of this one."""
         row = usual.copy()
-        row["speed"], row["width"], row["toe_out"] = speed, manner.width(usual["width"]), manner.toe_out(usual["toe_out"][0])
+        row["speed"], row["width"], row["toe_out"] = (
+            speed,
+            manner.width(usual["width"]),
+            manner.toe_out(usual["toe_out"][0]),
+        )
         row["stance"], row["step"] = manner.timing(usual["stance"][0])
         row["passed"] += 0.5 - row["step"]
         leader = manner.assistance.step_to

@@ -65,8 +65,8 @@ class Manner:
     def pace(self) -> float:
         """The speed that they choose, as a share of the one they would choose with no deficit and no aid."""
         slowness = self.abilities["slowness"][LEGS].max(axis=0).mean()
-        losses = (self.smallness, slowness, 0.5 * self.pain.max(), 0.45 * self.unsteadiness)
-        losses += (0.3 * self._frailty().max(), 0.3 * (1 - self._freedom().min()))
+        losses = [self.smallness, slowness, 0.55 * self.pain.max(), 0.45 * self.unsteadiness]
+        losses += [0.3 * self._frailty().max(), 0.4 * (1 - self._freedom().min())]
         pace = math.prod(1 - loss for loss in losses) * self.assistance.pace
         return max(min(pace, 0.75 * (self.assistance.top_speed or math.inf) / USUAL_SPEED), _SLOWEST_PACE / USUAL_SPEED)
 
@@ -143,12 +143,16 @@ class Manner:
         """Each leg's loss of the strength that carries and drives the body."""
         hip, knee, ankle = self.weakness[LEGS]
         muscles = (hip[:, FLEXION].max(axis=1), knee[:, FLEXION, NEGATIVE], ankle[:, FLEXION, NEGATIVE])
-        return np.asarray(np.max([*muscles, 0.6 * hip[:, ABDUCTION, POSITIVE], 0.7 * ankle[:, FLEXION, POSITIVE]], axis=0))
+        return np.asarray(
+            np.max([*muscles, 0.6 * hip[:, ABDUCTION, POSITIVE], 0.7 * ankle[:, FLEXION, POSITIVE]], axis=0)
+        )
 
     def _freedom(self) -> Floats:
         """The share of its usual movement that each joint of the legs keeps."""
         ranges = self.abilities["ranges"][LEGS, FLEXION]
-        kept = np.ptp(np.clip(_USED[:, None], ranges[..., :1], ranges[..., 1:]), axis=-1) / np.ptp(_USED, axis=1)[:, None]
+        kept = (
+            np.ptp(np.clip(_USED[:, None], ranges[..., :1], ranges[..., 1:]), axis=-1) / np.ptp(_USED, axis=1)[:, None]
+        )
         freedom = kept * (1 - 0.5 * self.abilities["stiffness"][LEGS])
         freedom[2] = 0.7 + 0.3 * freedom[2]  # An ankle's costs little.
         return np.asarray(freedom)

@@ -28,7 +28,9 @@ class Moments:
         self._outward, self._load = 1 - 2 * side, _through(phase, _LOAD)
         self._sling = _SLING * abilities["drops_pelvis"][side]
         usual = np.array([_through(phase, keys) for keys in (_ABDUCTORS, _HIP_EXTENSORS, _KNEE_EXTENSORS)])
-        strength = abilities["strength"][[hip, hip, knee], [ABDUCTION, FLEXION, FLEXION], [POSITIVE, NEGATIVE, NEGATIVE]]
+        strength = abilities["strength"][
+            [hip, hip, knee], [ABDUCTION, FLEXION, FLEXION], [POSITIVE, NEGATIVE, NEGATIVE]
+        ]
         # The abductors' pull is most of the force in the joint, so a painful hip spares them.
         strength[0] *= 1 - 0.62 * abilities["pain"][side, HIP_PAIN]
         # Healthy muscles have several times what walking asks, and the first loss comes out of that reserve.
@@ -43,7 +45,9 @@ class Moments:
         hip_extensors = _WEIGHT * UPPER_LEVER * pitch
         knee_extensors = self._load * _WEIGHT * 0.7 * (knee_ahead - UPPER_LEVER * pitch)
         added = (abductors, hip_extensors, knee_extensors)
-        return [np.maximum(more - spare, 0.0) for more, spare in zip(added, self._spare, strict=True) if spare.min() < 1]
+        return [
+            np.maximum(more - spare, 0.0) for more, spare in zip(added, self._spare, strict=True) if spare.min() < 1
+        ]
 
 
 def _through(phase: Floats, keys: dict[float, float]) -> Floats:

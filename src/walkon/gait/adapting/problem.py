@@ -1,4 +1,4 @@
-"""Find the cycle nearest to a habit that keeps the toes clear, the joints in range and the muscles within their strength.
+"""Find the cycle nearest to a habit that keeps toes clear, joints in range and muscles within their strength.
 
 As for normal walking, the unknowns are splines of what the stepper plays, so contact holds by construction. Here the
 two legs differ, and the pelvis and trunk are free to help.
@@ -78,7 +78,7 @@ class _Problem:
         abilities = self.manner.abilities
         pelvis, chest = slice(p.PELVIS_PITCH, p.CHEST_PITCH), slice(p.CHEST_PITCH, None)
         upright = np.array([0.7, 1.5, 0.7 + 7 * abilities["drops_pelvis"].max()])[:, None, None]
-        level = np.array([1.3, 1.2, 1.1])[:, None, None]
+        level = np.array([2.0, 1.2, 2.4])[:, None, None]
         supple = 1.0 + 5 * abilities["stiffness"][a.TRUNK]
         bent = body[chest] - body[pelvis]
         least, most = abilities["ranges"][a.TRUNK, [FLEXION, ROTATION, ABDUCTION]].T[..., None, None]

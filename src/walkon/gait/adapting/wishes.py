@@ -44,10 +44,14 @@ def wishes_of(manner: Manner, side: int, usual: Floats, phase: Floats) -> Wishes
     rise = np.maximum(angles[:3] - _RESTING, 0.0)
     angles[HIP] -= 0.5 * weakness[HIP, POSITIVE] ** 2 * rise[HIP]
     angles[KNEE] -= 0.35 * weakness[KNEE, POSITIVE] ** 2 * rise[KNEE] * during(0.7, 1.0, 1.7, 2.0)
-    angles[KNEE] -= min(2 * abilities["snaps_knee"][side], 1.0) * (angles[KNEE] - LEAST_KNEE) * during(-0.1, 0.15, 0.7, 0.95)
+    angles[KNEE] -= (
+        min(2 * abilities["snaps_knee"][side], 1.0) * (angles[KNEE] - LEAST_KNEE) * during(-0.1, 0.15, 0.7, 0.95)
+    )
     # A weak calf lets the shin fall forward and gives no push.
     calf = weakness[ANKLE, NEGATIVE]
-    angles[ANKLE] += calf * (np.radians(5) * during(0.4, 0.75, 0.85, 1.1) - np.minimum(angles[ANKLE], 0) * during(0.7, 0.85, 1.4, 1.7))
+    angles[ANKLE] += calf * (
+        np.radians(5) * during(0.4, 0.75, 0.85, 1.1) - np.minimum(angles[ANKLE], 0) * during(0.7, 0.85, 1.4, 1.7)
+    )
     angles[:3] += abilities["held"][joints, FLEXION, None]
 
     ranges = np.array([*abilities["ranges"][joints, FLEXION], abilities["ranges"][joints[HIP], ABDUCTION], (-2, 2)])
@@ -66,7 +70,9 @@ def wishes_of(manner: Manner, side: int, usual: Floats, phase: Floats) -> Wishes
     # With no load on it, a joint goes no further than its own muscles take it against gravity and its stiffness.
     unloaded, free = during(0.9, 1.15, 2.0, 2.22), np.radians(60)
     hindered = np.minimum(4 * (1 - kept[:, 0]) + 4 * weakness[:, POSITIVE], 1.0)
-    most[KNEE] = np.minimum(most[KNEE], angles[KNEE] + free * (1 - hindered[KNEE]) ** 2 + np.radians(12) * (1 - during(0.7, 1.0, 1.75, 2.0)))
+    most[KNEE] = np.minimum(
+        most[KNEE], angles[KNEE] + free * (1 - hindered[KNEE]) ** 2 + np.radians(12) * (1 - during(0.7, 1.0, 1.75, 2.0))
+    )
     hanging = angles[ANKLE] + weakness[ANKLE, POSITIVE] * np.minimum(_HANGING_FOOT - angles[ANKLE], 0.0)
     angles[ANKLE] += unloaded * (hanging - angles[ANKLE])
     tight = min(hindered[ANKLE] + max(-abilities["held"][joints[ANKLE], FLEXION], 0.0) / 0.1, 1.0)
@@ -76,7 +82,11 @@ def wishes_of(manner: Manner, side: int, usual: Floats, phase: Floats) -> Wishes
     flat_by = 0.2 * (1 - 0.8 * weakness[ANKLE, POSITIVE])
     most[PITCH] = np.where(phase <= 1, np.interp(phase, (0.5 * flat_by, flat_by), (0.7, 0.0)), 2.0)
     sore = min(abilities["pain"][side, HEEL_PAIN] / 0.6, 1.0)
-    most[PITCH] += sore**0.3 * during(-0.4, -0.1, 0.6, 0.9) * (np.minimum(_HEELS_OFF * sore + (1 - sore) * usual[PITCH], most[PITCH]) - most[PITCH])
+    most[PITCH] += (
+        sore**0.3
+        * during(-0.4, -0.1, 0.6, 0.9)
+        * (np.minimum(_HEELS_OFF * sore + (1 - sore) * usual[PITCH], most[PITCH]) - most[PITCH])
+    )
 
     weights = np.array([[1.0], [1.0], [1.2], [0.25], [0.0]]) * np.ones_like(phase)
     weights[:3] *= 1 + 2.5 * stiffness
@@ -88,7 +98,9 @@ def wishes_of(manner: Manner, side: int, usual: Floats, phase: Floats) -> Wishes
     swing = np.maximum(phase - 1.0, 0.0)
     wary = 0.012 * weakness[ANKLE, POSITIVE] * during(1.1, 1.4, 1.7, 1.95)
     wary += 0.1 * abilities["numbness"][side] * during(1.1, 1.6, 1.74, 2.0)
-    return Wishes(angles, weights, least, np.maximum(most, least), clearance(swing) * (1 - 0.3 * manner.smallness) + wary)
+    return Wishes(
+        angles, weights, least, np.maximum(most, least), clearance(swing) * (1 - 0.3 * manner.smallness) + wary
+    )
 
 
 def _squeezed(curve: Floats, least: float, most: float) -> Floats:

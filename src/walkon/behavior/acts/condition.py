@@ -1,0 +1,64 @@
+"""<walkon:impairment> and <walkon:aid>. Each fades in from its start to its end, and lasts until it is changed."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from walkon.behavior.acts.act import RIGID, Act, Situation, Times
+from walkon.behavior.acts.attributes import Attributes
+from walkon.behavior.schedule import Phase, Timing
+from walkon.body.aids import read_aid
+from walkon.body.condition import Condition
+from walkon.body.impairments import FIELDS, read_impairment
+from walkon.errors import InputError
+from walkon.gait.group import Walker
+
+AID_NOT_USABLE = "AID_NOT_USABLE"
+_FADE = Timing(("start", "end"), (Phase(0.0, 2.0, give=RIGID),))
+
+
+class ChangeOfCondition(Act):
+    def __init__(self, attributes: Attributes, situation: Situation) -> None:
+        super().__init__(_FADE)
+        self._stage, self._person = situation.stage, situation.person
+        try:
+            self._read(attributes)
+        except InputError as error:
+            raise attributes.refusal(str(error)) from None
+        before = situation.walker.condition
+        unfit = self._changed(before).fitted[1]
+        if unfit and unfit != before.fitted[1]:
+            self.warnings = ((AID_NOT_USABLE, unfit),)
+
+    def steer(self, walker: Walker, times: Times) -> None:
+        if walker.is_double:  # What follows in the block is then planned for the body that will do it.
+            walker.take_on(self._changed(walker.condition), times["start"], times["end"])
+
+    def start(self, times: Times) -> None:
+        condition = self._changed(self._stage.walkers.conditions[self._person])
+        self._stage.take_on(self._person, condition, times["end"])
+
+    def _read(self, attributes: Attributes) -> None:
+        raise NotImplementedError
+
+    def _changed(self, condition: Condition) -> Condition:
+        raise NotImplementedError
+
+
+class ChangeOfImpairment(ChangeOfCondition):
+    def _read(self, attributes: Attributes) -> None:
+        fields = {key: text for key in FIELDS if (text := attributes.text(key))}
+        self._impairment = read_impairment(fields, Path(attributes.source or "").parent)
+
+    def _changed(self, condition: Condition) -> Condition:
+        return condition.changed([self._impairment])
+
+
+class ChangeOfAid(ChangeOfCondition):
+    def _read(self, attributes: Attributes) -> None:
+        name = attributes.text("name", "aid", "type")
+        if name is None:
+            raise attributes.missing("name")
+        self._aid = read_aid(":".join([name, attributes.text("side") or "", attributes.text("pattern") or ""]))
+
+    def _changed(self, condition: Condition) -> Condition:
+        return replace(condition, aid=self._aid)
