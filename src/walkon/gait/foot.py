@@ -7,6 +7,7 @@ import math
 
 from walkon.arrays import Row
 from walkon.geometry.easing import ease, mix, soft_max, soft_min
+from walkon.geometry.rigid import Quat, Vec, normalized, rotate
 from walkon.kernels import routine
 
 _MOST_TOE_BEND = math.radians(34)
@@ -35,3 +36,27 @@ def roll(size: Row, pitch: float, swing: float) -> tuple[float, float, float]:
     on_heel = ease(pitch, -blur, blur)
     up = mix(on_toe_up, on_heel_up, on_heel)
     return mix(on_toe_forward, on_heel_forward, on_heel), up, up - soft_max(on_heel_up, on_toe_up, 0.02 * blur * toes)
+
+
+@routine
+def ground_tilt(foot: Row) -> Quat:
+    """The rotation from level ground to that below a foot."""
+    by_x, by_z = foot.ground[1], foot.ground[2]
+    return normalized((-by_z, 0.0, by_x, 1.0 + math.sqrt(1.0 + by_x * by_x + by_z * by_z)))
+
+
+@routine
+def ankle_offset(foot: Row, forward: float, up: float) -> Vec:
+    """An offset from `roll` in the world, on the ground below the foot."""
+    return rotate(ground_tilt(foot), (forward * math.sin(foot.yaw), up, forward * math.cos(foot.yaw)))
+
+
+@routine
+def lay_on_ground(foot: Row, forward: float, up: float) -> None:
+    """Move an ankle that has this offset on a level floor at y = 0 to the ground below the foot."""
+    foot.ankle[1] += foot.ground[0]
+    if foot.ground[1] or foot.ground[2]:
+        x, y, z = ankle_offset(foot, forward, up)
+        foot.ankle[0] += x - forward * math.sin(foot.yaw)
+        foot.ankle[1] += y - up
+        foot.ankle[2] += z - forward * math.cos(foot.yaw)

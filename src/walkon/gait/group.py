@@ -9,15 +9,16 @@ import numpy as np
 
 from walkon.arrays import Floats, Row, Rows
 from walkon.body.abilities import ABILITIES
-from walkon.body.aids import Aid
 from walkon.body.condition import Condition
 from walkon.body.dimensions import DIMENSIONS
 from walkon.gait import stepper
+from walkon.gait.climbing import follow_grounds
+from walkon.gait.footholds import stand_on_ground
 from walkon.gait.leg_limits import limit_legs
 from walkon.gait.legs import pose_legs
 from walkon.gait.normal import GRAVITY
 from walkon.gait.orders import FASTEST_WALK, SLOWEST_RUN, Order
-from walkon.gait.passing import Barrier, Footing, first_barrier, footing_of, objection
+from walkon.gait.passing import Barrier, Footing, first_barrier, footing_of, no_footing, objection
 from walkon.gait.pool import GaitPool
 from walkon.gait.repertoire import NORMAL, comfortable_speed, gait_of
 from walkon.gait.stride import path_at, sample_strides, step_phase
@@ -44,7 +45,7 @@ class Walkers:
     def __init__(self, place: Place, original: "Walkers | None" = None) -> None:
         """With an `original`, this holds doubles of its people."""
         self.place, self.ground = place, place.ground
-        self.aids: dict[int, Aid | None] = {}
+        self.terrain = (place.ground, place.edges) if len(place.ground) else None
         self.states, self.feet, self.sizes = Table(WALKER), Table(FOOT, 2), Table(DIMENSIONS)
         self.postures, self.abilities = Table(POSTURE), Table(ABILITIES)
         self.conditions: list[Condition] = []
@@ -80,7 +81,7 @@ class Walkers:
     def set_condition(self, person: int, condition: Condition) -> int:
         """Returns the first row of the gait that goes with it."""
         self.conditions[person], self.comfortable[person] = condition, comfortable_speed(condition)
-        self.abilities.rows[person], self.aids[person] = condition.abilities, condition.fitted[0]
+        self.abilities.rows[person] = condition.abilities
         gait = gait_of(condition)
         if gait is not NORMAL:
             self.limited = np.union1d(self.limited, [person])
@@ -103,7 +104,7 @@ class Walkers:
         while True:
             strikes = np.empty(end - first + 16, FOOT_STRIKE)
             tables = self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows
-            noted = stepper.advance(*tables, self.cycles, first, end, now, strikes)
+            noted = stepper.advance(*tables, self.cycles, first, end, now, strikes, self.terrain)
             if noted:
                 self._strikes.append(strikes[:noted].copy())
             if noted < len(strikes):
@@ -112,6 +113,8 @@ class Walkers:
     def sample(self, now: float) -> None:
         """Write everybody's base posture."""
         sample_strides(self.states.rows, self.feet.rows, self.sizes.rows, self.cycles, now, self.postures.rows)
+        if self.terrain:
+            follow_grounds(self.states.rows, self.feet.rows, self.sizes.rows, now, self.postures.rows)
 
     def pose(self, roots: Floats, rotations: Floats) -> None:
         """Place everybody's root and legs."""
@@ -189,7 +192,7 @@ class Walker:
 
     @property
     def footing(self) -> Footing:
-        return footing_of(self.size, self.abilities, self._group.aids.get(self._person))
+        return footing_of(self.size, self.condition.abilities, self.condition.fitted[0])
 
     def objection(self, feature: Feature) -> str | None:
         """Why they cannot pass a step, stairs or a slope, in words that follow "cannot be passed:"; or None."""
@@ -204,8 +207,20 @@ class Walker:
         kept, barrier = first_barrier(place, route, self.level, self.objection, self.clearance)
         return replace(order, route=kept, facing=None) if barrier else order, barrier
 
+    def dead_end(self, order: Order, now: float) -> Barrier | None:
+        """What stops feet that swing wide of a passable route, or find no room on it."""
+        if not self._group.terrain:
+            return None
+        double = self.double()
+        double.give(order, now)
+        double.finish()
+        return no_footing(self._group.place, double.station[:2]) if double._state["stuck"] else None
+
     def stand_at(self, place: tuple[float, float, float]) -> None:
         stepper.stand_at(self._state, self._group.feet.rows[self._person], self.size, self._group.cycles, place)
+        if terrain := self._group.terrain:
+            self._note_footing()
+            stand_on_ground(self._state, self._group.feet.rows[self._person], self.size, terrain)
 
     def advance(self, now: float) -> None:
         self._group.advance(now, self._person)
@@ -219,6 +234,14 @@ class Walker:
         state["has_facing"], state["facing"] = order.facing is not None, order.facing or 0.0
         state["waypoint"], state["last_waypoint"] = 0, len(order.route) - 1
         state["route"][: len(order.route)] = order.route
+        if self._group.terrain:
+            self._note_footing()
+
+    def _note_footing(self) -> None:
+        state, footing = self._state, self.footing
+        state["first_up"], state["first_down"], state["highest"] = footing.up, footing.down, footing.highest
+        state["bends"], state["most_dorsiflexion"] = footing.knees, footing.ankles
+        state["stuck"], state["stalls"] = False, 0
 
     def take_on(self, condition: Condition, now: float, settled: float) -> None:
         """Change to another condition. The gait follows step by step, and by the time `settled` if that allows."""
@@ -260,12 +283,12 @@ class Walker:
             getattr(group, name).keep(getattr(self._group, name).rows[self._person : self._person + 1])
         group.comfortable.append(self.comfortable)
         group.conditions.append(self.condition)
-        group.aids[0] = self._group.aids.get(self._person)
         return Walker(group, 0)
 
     def finish(self) -> float:
         """Carry the order out, and return when the walker stands still. Meant for a double."""
-        return stepper.finish_order(self._state, self._group.feet.rows[self._person], self.size, self._group.cycles)
+        group = self._group
+        return stepper.finish_order(self._state, group.feet.rows[self._person], self.size, group.cycles, group.terrain)
 
     def seconds_for(self, order: Order, now: float) -> float:
         """How long an order would take, exactly."""

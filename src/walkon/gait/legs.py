@@ -5,7 +5,7 @@ import math
 from walkon.arrays import Floats, Row, Rows
 from walkon.body import hanim
 from walkon.gait import cycles as c
-from walkon.gait.foot import roll, toe_bend
+from walkon.gait.foot import ground_tilt, lay_on_ground, roll, toe_bend
 from walkon.geometry.easing import clamp, ease, mix, soft_max, soft_min
 from walkon.geometry.rigid import Quat, Vec, about_x, about_y, add, inverse, length, mul, put_quat, put_vec, rotate, sub
 from walkon.kernels import kernel, routine
@@ -42,6 +42,14 @@ def pelvis_heights(size: Row, posture: Row, feet: Rows) -> tuple[float, float]:
 
 
 @routine
+def hips_of(size: Row, posture: Row) -> tuple[Vec, Vec]:
+    """Where the joints would be with the pelvis at y = 0."""
+    above, pelvis = _pelvis(posture)
+    across = rotate(pelvis, (size.hip, 0.0, 0.0))
+    return add(above, across), sub(above, across)
+
+
+@routine
 def _pelvis(posture: Row) -> tuple[Vec, Quat]:
     """The point on the floor below the pelvis, and the pelvis's rotation in the world."""
     angles, facing = posture.angles, about_y(posture.heading)
@@ -64,16 +72,18 @@ def push_off_pitch(walker: Row, feet: Rows, size: Row, posture: Row) -> float:
     across = rotate(pelvis, (size.hip, 0.0, 0.0))
     hips = (add(above, across), sub(above, across))
     rear = 1 - walker.support
-    return _raise_heel(feet[rear], size, hips[rear], _wanted_height(walker, feet, size, posture, hips), 1.0)
+    height = wanted_height(walker, feet, size, posture, hips)
+    return _raise_heel(feet[rear], size, hips[rear], height, 1.0 - walker.unevenness)
 
 
 @routine
 def _settle(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across: Vec) -> float:
     """The pelvis's height. The rear heel rises to allow it, and only if that is not enough does the pelvis sink."""
     hips = (add(above, across), sub(above, across))
-    height, rear = _wanted_height(walker, feet, size, posture, hips), 1 - walker.support
+    height, rear = wanted_height(walker, feet, size, posture, hips), 1 - walker.support
     if posture.step < feet[rear].lift_off:
-        _raise_heel(feet[rear], size, hips[rear], height, ease(posture.step / feet[rear].lift_off, 0.0, 0.5))
+        easing = ease(posture.step / feet[rear].lift_off, 0.0, 0.5) * (1.0 - walker.unevenness)
+        _raise_heel(feet[rear], size, hips[rear], height, easing)
     straightest = mix(_STRAIGHTEST, _STRAIGHTEST_RUNNING, mix(walker.running[0], walker.running[1], posture.step))
     for side in range(2):
         swing = feet[side].swing
@@ -83,7 +93,7 @@ def _settle(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across
 
 
 @routine
-def _wanted_height(walker: Row, feet: Rows, size: Row, posture: Row, hips: tuple[Vec, Vec]) -> float:
+def wanted_height(walker: Row, feet: Rows, size: Row, posture: Row, hips: tuple[Vec, Vec]) -> float:
     """The supporting knee sets the height, because the other way round a millimetre's error would snap it."""
     support, other = walker.support, 1 - walker.support
     height = _held_at(feet[support], size, hips[support], feet[support].channels[c.KNEE])
@@ -94,7 +104,7 @@ def _wanted_height(walker: Row, feet: Rows, size: Row, posture: Row, hips: tuple
     height -= max(walker.sag[1], 0.0) * ease(posture.step, 0.35, 1.0)
     # A runner is in the air for much of the time, and their knees are bent enough to take an error.
     running = mix(walker.running[0], walker.running[1], ease(posture.step, 0.0, 0.8))
-    return mix(height, posture.angles[p.HEIGHT], running)
+    return mix(height - walker.dip, posture.angles[p.HEIGHT] + posture.ground, running)
 
 
 @routine
@@ -121,6 +131,7 @@ def _pitch_to(foot: Row, size: Row, pitch: float) -> None:
     foot.channels[c.PITCH], foot.ankle[1] = pitch, up
     foot.ankle[0] = foot.anchor[0] + forward * math.sin(foot.yaw)
     foot.ankle[2] = foot.anchor[1] + forward * math.cos(foot.yaw)
+    lay_on_ground(foot, forward, up)
 
 
 @routine
@@ -138,5 +149,8 @@ def _solve_leg(foot: Row, size: Row, side: int, hip: Vec, pelvis: Quat, posture:
     hinge, pitch = about_x(knee), foot.channels[c.PITCH]
     put_quat(pose, hanim.HIP[side], mul(inverse(pelvis), thigh))
     put_quat(pose, hanim.KNEE[side], hinge)
-    put_quat(pose, hanim.ANKLE[side], mul(inverse(mul(thigh, hinge)), mul(about_y(foot.yaw), about_x(-pitch))))
+    sole = mul(about_y(foot.yaw), about_x(-pitch))
+    if foot.ground[1] or foot.ground[2]:
+        sole = mul(ground_tilt(foot), sole)
+    put_quat(pose, hanim.ANKLE[side], mul(inverse(mul(thigh, hinge)), sole))
     put_quat(pose, hanim.TOE[side], about_x(-toe_bend(pitch, foot.swing)))

@@ -5,12 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from walkon.arrays import Row
+import numpy as np
+
+from walkon.arrays import Floats, Row
 from walkon.body import abilities as a
 from walkon.body.aids import Aid
 from walkon.body.needs import leg_trouble
 from walkon.gait.orders import Point
 from walkon.motion.limbs import limb_length
+from walkon.world.ground import BARE
 from walkon.world.place import Feature, Place
 
 EITHER = -1  # in place of a side
@@ -21,7 +24,8 @@ _FRAMES, _HIGHEST_FOR_FRAME = ("walker", "rollator"), 0.16
 _TROUBLE = 0.35  # of a leg, from which stairs are taken one at a time
 _FREE_KNEE, _FREE_HIP = math.radians(100), math.radians(75)  # the flexion that step over step needs
 _SPARE_BEND = math.radians(14)  # a leg bends this much more in the air than when it has landed
-_LIP = 0.025  # leg lengths that anyone who walks can step over
+_DORSIFLEXION = math.radians(27)
+LIP = 0.025  # leg lengths that anyone who walks can step over
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,8 @@ class Footing:
     highest: float  # metres, up or down
     steepest: float  # rise per metre
     frame: str | None  # the aid that keeps them off stairs
+    knees: Floats  # the least and the most flexion of each
+    ankles: tuple[float, ...]  # the dorsiflexion at which each heel rises
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +59,15 @@ def footing_of(size: Row, abilities: Row, aid: Aid | None) -> Footing:
     sound = max((1, 0), key=lambda side: steps[side] if any(stiff) else -troubles[side])
     singly = any(stiff) or leans or max(troubles) >= _TROUBLE or size["leg"] < 0.55
 
-    frame = aid.name if aid is not None and aid.name in _FRAMES else None
+    frame = f"a {aid.name}" if aid is not None and aid.name in _FRAMES else None
+    if aid is not None and aid.pattern == "swing-through":
+        frame = "crutches that are swung through"
     highest = min(steps[sound], _HIGHEST_FOR_FRAME if frame else math.inf)
     steepest = _STEEPEST_WITH_FRAME if frame else _STEEPEST * (1.0 - 0.55 * min(max(troubles), 1.0))
     up, down = (sound, 1 - sound) if singly else (EITHER, EITHER)
-    return Footing(up, down, highest, math.tan(math.radians(steepest)), frame)
+    knees = abilities["ranges"][a.KNEE, a.FLEXION]
+    ankles = tuple(min(_DORSIFLEXION, abilities["ranges"][ankle, a.FLEXION, a.POSITIVE] - 0.05) for ankle in a.ANKLE)
+    return Footing(up, down, highest, math.tan(math.radians(steepest)), frame, knees, ankles)
 
 
 def objection(footing: Footing, feature: Feature) -> str | None:
@@ -66,7 +76,7 @@ def objection(footing: Footing, feature: Feature) -> str | None:
         steep, most = (math.degrees(math.atan(gradient)) for gradient in (feature.gradient, footing.steepest))
         return f"it slopes by {steep:.1f} degrees, and they manage {most:.1f}" if steep > most else None
     if feature.kind == "stairs" and footing.frame:
-        return f"stairs cannot be taken with a {footing.frame}"
+        return f"stairs cannot be taken with {footing.frame}"
     if abs(feature.rise) > footing.highest:
         way = "rises" if feature.rise > 0.0 else "drops"
         return f"it {way} by {abs(feature.rise):.2f} m, and they manage {footing.highest:.2f} m"
@@ -87,6 +97,15 @@ def first_barrier(
                 return _cut(route, gone + feature.distance - clearance), barrier
         gone += math.dist(start, end)
     return tuple(route[1:]), None
+
+
+def no_footing(place: Place, point: Point) -> Barrier:
+    """For someone who could get no further than a point, whatever edge is nearest to it."""
+    edges = place.edges[place.edges["element"] != BARE] if (place.edges["element"] != BARE).any() else place.edges
+    distances = np.linalg.norm(edges["middle"] - point, axis=1) - edges["half_length"]
+    across = abs(((edges["middle"] - point) * edges["normal"]).sum(axis=1))
+    name = place.paved[edges["element"][np.maximum(distances, across).argmin()]].id
+    return Barrier("step", name, f"'{name}' cannot be passed: they find no footing on the way that they were given.")
 
 
 def _cut(route: Sequence[Point], distance: float) -> tuple[Point, ...]:
@@ -110,4 +129,4 @@ def _highest_step(size: Row, abilities: Row, side: int) -> float:
     folding = size["thigh"] + size["shank"] - limb_length(size["thigh"], size["shank"], bend)
     strength = abilities["strength"][joints, a.FLEXION, a.NEGATIVE].min()
     lifting = _HIGHEST_STEP * size["leg"] * min(0.1 + 1.2 * strength, 1.0)
-    return float(max(min(folding, lifting), _LIP * size["leg"]))
+    return float(max(min(folding, lifting), LIP * size["leg"]))

@@ -1,14 +1,17 @@
 """The stepper owns the root and the feet. It plans one step at a time, at the exact moment that the last one ends.
 
 Footprints are the truth and the body's path runs between them, so a foot never has cause to slide. Nothing here
-depends on the frame rate.
+depends on the frame rate. With no place, `terrain` is None and the code for the ground is not even compiled.
 """
 
 import math
 
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
+from walkon.gait.arcs import shape_step
 from walkon.gait.cycles import neighbours, row_at_stride, timing_at
+from walkon.gait.edges import Terrain
+from walkon.gait.footholds import end_step_on_ground, land_on_ground, step_over_ground
 from walkon.gait.footprints import as_place, detour_round, footprint, landing_clear_of
 from walkon.gait.lapses import freeze_seconds, reel, tire
 from walkon.gait.legs import pelvis_heights, push_off_pitch
@@ -52,6 +55,7 @@ def advance(
     end: int,
     now: float,
     strikes: Rows,
+    terrain: Terrain | None,
 ) -> int:
     """Bring walkers `first` to `end` up to `now`. Returns how many strikes it noted; if it filled them, call again."""
     noted = 0
@@ -64,20 +68,22 @@ def advance(
                 strike = strikes[noted]
                 strike.time, strike.person, strike.side = next_decision(walker), person, 1 - walker.support
                 noted += 1
-            _decide(walker, feet[person], sizes[person], cycles)
+            _decide(walker, feet[person], sizes[person], cycles, terrain)
             if walker.state in (STARTS, STEPS):
                 _balance_landing(walker, feet[person], sizes[person], cycles, postures[person])
                 _note_push_off(walker, feet[person], sizes[person], cycles, postures[person])
+                if terrain is not None:
+                    shape_step(walker, feet[person], sizes[person], cycles, terrain, postures[person])
     return noted
 
 
 @kernel
-def finish_order(walker: Row, feet: Rows, size: Row, cycles: Rows) -> float:
+def finish_order(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrain | None) -> float:
     """Take every step of the order, and return when the walker stands still. On copies, this predicts."""
     for _ in range(_MOST_STEPS):
         if next_decision(walker) == math.inf or (walker.state == STANDS and not walker.going):
             return float(walker.began)
-        _decide(walker, feet, size, cycles)
+        _decide(walker, feet, size, cycles, terrain)
     return math.inf
 
 
@@ -91,9 +97,11 @@ def next_decision(walker: Row) -> float:
 
 
 @routine
-def _decide(walker: Row, feet: Rows, size: Row, cycles: Rows) -> None:
+def _decide(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrain | None) -> None:
     in_stride = walker.state in (STARTS, STEPS)
     _end_step(walker, feet, in_stride)
+    if terrain is not None:
+        end_step_on_ground(walker, feet)
     if walker.going and has_arrived(walker):
         walker.going = False
     sticks = walker.frozen == STICKING and walker.going
@@ -105,7 +113,11 @@ def _decide(walker: Row, feet: Rows, size: Row, cycles: Rows) -> None:
         if walker.changes_left and walker.change_times[walker.changes_left - 1] <= walker.began:
             walker.changes_left -= 1
             walker.gait = walker.changes[walker.changes_left]
-        _plan_step(walker, feet, size, cycles, choose_step(walker, size.leg, cycles, 1 - walker.support))
+        if terrain is not None:
+            _plan_step(walker, feet, size, cycles, step_over_ground(walker, feet, size, cycles, terrain))
+            land_on_ground(walker, feet, size, terrain)
+        else:
+            _plan_step(walker, feet, size, cycles, choose_step(walker, size.leg, cycles, 1 - walker.support))
         tire(walker, cycles[walker.gait])
     elif in_stride:
         walker.state, walker.seconds = SETTLES, _SETTLING * math.sqrt(size.leg / GRAVITY) * walker.tempo

@@ -11,6 +11,7 @@ from walkon.gait.cycles import LEG_CHANNELS
 MOST_WAYPOINTS = 32
 CHANGES = 3  # the gaits that a walker passes through when their condition changes
 MOVING, STICKING, FROZEN = range(3)
+ARC_TERMS = 9
 STANDS, STARTS, STEPS, SETTLES = range(4)
 
 WALKER = np.dtype(
@@ -42,7 +43,26 @@ WALKER = np.dtype(
         ("sag", "f8", 2),  # metres that the rear leg would hold the pelvis above where the front leg would
         ("lean", "f8", (2, 2)),  # pitch and roll into an acceleration
         ("glance", "f8", 2),  # the head's yaw into a turn
+        # The step on the ground of a place. With no place, all of these stay 0.
         ("level", "f8", 2),  # of the ground below the body, smoothed over steps
+        ("level_rate", "f8", 2),
+        ("rise", "f8"),  # of the kerb or stair between the two feet as the step ends
+        ("sink", "f8", 2),  # as `sag`, which it replaces on uneven ground
+        ("risen", "f8"),  # the share of the step by which the body is up on its new support
+        ("uneven", "f8", 2),  # 1 on stairs and steep slopes
+        ("ascent", "f8", 2),  # 1 while the rear leg pushes the body up them
+        ("stoop", "f8", 2),  # the trunk's lean into a climb
+        ("nod", "f8", 2),  # the head's pitch toward the steps
+        ("unevenness", "f8"),  # `uneven` in this frame
+        ("dip", "f8"),  # metres by which the pelvis is lower in this frame than the supporting knee would have it
+        ("stalls", "i8"),  # steps in a row that the ground has kept from going anywhere
+        ("stuck", "?"),  # the ground has ended the order
+        # From the walker's Footing and abilities, as they were when the order was given.
+        ("first_up", "i8"),
+        ("first_down", "i8"),
+        ("highest", "f8"),
+        ("bends", "f8", (2, 2)),  # the least and the most of each knee
+        ("most_dorsiflexion", "f8", 2),
         # The order being carried out.
         ("going", "?"),
         ("runs", "?"),
@@ -68,7 +88,19 @@ FOOT = np.dtype(
         ("lift_off", "f8"),  # the share of the step at which it leaves the ground; 0 if it does not
         ("push_off", "f8"),  # the pitch that it had beyond its cycle's as it left the ground
         ("detour", "f8", 2),  # how far the middle of its swing bows round the other foot, in x and z
+        # On the ground of a place. A ground is a height at the footprint, and the rise per metre along x and z.
+        ("anchor_ground", "f8", 3),
+        ("goal_ground", "f8", 3),
+        ("displaced", "f8", 2),  # how far an edge has moved its latest footprint, in x and z
+        ("climb", "f8"),  # of the kerbs or stairs that its swing crosses
+        ("care", "f8"),  # how far `travel` replaces the cycle's progress
+        ("travel", "f8", 2),  # the shares of the swing between which it moves along
+        ("lift", "f8", 2),  # and those between which it changes level
+        ("arc", "f8", ARC_TERMS),  # humps that take it over edges
+        ("landing", "f8", 2),  # its pitch on meeting the anchor and the goal
+        ("placing", "f8", 2),  # how far that replaces the cycle's
         # Where it is in this frame.
+        ("ground", "f8", 3),
         ("ankle", "f8", 3),
         ("yaw", "f8"),
         ("stance", "f8"),  # from 0 to 1 on the ground, 1 in the air

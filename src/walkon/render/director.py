@@ -34,7 +34,7 @@ def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, tu
     farthest = distance_for(everyone.heights.max(), least_share)
     people, middle = _subjects(everyone, width=0.8 * aspect * everyone.heights.max() / least_share)
     good = min(distance_for(people.heights.max(), GOOD_SHARE), farthest)
-    things = nearest_things([corners_of(prop) for prop in take.props], people)
+    things = nearest_things([corners_of(prop) for prop in take.props if not prop.scenery], people)
     speeds, elevation = _speeds(people.ground, step), elevation_for(people)
     angle = Angle(best_bearing(people, speeds, things, elevation, aspect) + turn_deg, elevation, aspect)
 

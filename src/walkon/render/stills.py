@@ -40,7 +40,9 @@ def still(
 
 
 def in_the_way(props: Sequence[Prop], people: Outlines, camera: Camera) -> frozenset[Prop]:
-    return frozenset(prop for prop in props if hidden_by(corners_of(prop), people, np.array(camera.eye)).any())
+    return frozenset(
+        prop for prop in props if not prop.scenery and hidden_by(corners_of(prop), people, np.array(camera.eye)).any()
+    )
 
 
 def _framed(take: Take, frame: int, size: Size, view: str | float, actor: str | None) -> Shot:

@@ -12,6 +12,7 @@ from walkon.motion.clip import Clip
 from walkon.motion.take import Actor, Event, Gear, Placed, Prop, Take
 from walkon.scene.frame import Frame
 from walkon.scene.markers import marker
+from walkon.world.scenery import scenery
 
 
 class Recorder:
@@ -48,7 +49,7 @@ class Recorder:
         drawn = place.landmarks()
         things = {name: at for name, at in stage.things.items() if name not in drawn}
         props = [marker(name, at, place.height_at(at[0], at[2], at[1])) for name, at in things.items()]
-        props += (Prop(name, (0.0, 0.0, 0.0), mesh, scenery=True) for name, mesh in place.meshes().items())
+        props += (Prop(name, (0.0, 0.0, 0.0), mesh, scenery=True) for name, mesh in scenery(place).items())
         return Take(tuple(actors), tuple(props), tuple(self._events))
 
     def _gear(self, name: str, mesh: Mesh, seen: dict[int, Placed]) -> Gear:

@@ -8,7 +8,6 @@ from typing import Literal
 
 import numpy as np
 
-from walkon.geometry.mesh import Mesh
 from walkon.geometry.rigid import Vec
 from walkon.world.elements import Door, Flight, Floor, Seat, Wall
 from walkon.world.ground import BARE, FLUSH, HEADROOM, surface_at
@@ -106,9 +105,6 @@ class Place:
             x, z = wall.point(along)
             marks[name] = x, self.height_at(x, z, wall.level), z
         return marks
-
-    def meshes(self) -> dict[str, Mesh]:
-        return {}
 
     def _walls_met(self, start: Point, end: Point) -> Iterator[tuple[Wall, float]]:
         shares = meetings(start, end, np.array([(wall.start, wall.end) for wall in self.walls]).reshape(-1, 2, 2))

@@ -60,7 +60,7 @@ def patch_table(surfaces: Sequence[Surface]) -> Rows:
                 corners = np.array((part[0], *part[second : second + 3], part[-1])[:4])
                 box = corners.min(axis=0) - 1e-9, corners.max(axis=0) + 1e-9
                 rows.append((box, corners, surface.height(part[0]), surface.gradient, surface.element))
-    return np.array(rows, PATCH)
+    return np.array(rows, PATCH).view((np.record, PATCH))
 
 
 def edge_table(surfaces: Sequence[Surface], ground: Rows) -> Rows:
@@ -75,7 +75,7 @@ def edge_table(surfaces: Sequence[Surface], ground: Rows) -> Rows:
             for a, b in pairwise(points):
                 if math.dist(a, b) > _BESIDE and (edge := _edge(ground, a, b, surface)):
                     edges[tuple(np.round(np.hstack(edge[:5]), 3).tolist())] = edge
-    return np.array(list(edges.values()), EDGE)
+    return np.array(list(edges.values()), EDGE).view((np.record, EDGE))
 
 
 def _edge(ground: Rows, a: Point, b: Point, surface: Surface) -> tuple[Point, Point, float, Point, Point, int] | None:

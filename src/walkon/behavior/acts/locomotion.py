@@ -45,6 +45,7 @@ class Locomotion(Act):
 
     def _plan(self, walker: Walker, began: float, now: float) -> Timing:
         self.order, self.barrier = walker.passable(walker.within_means(self._asked))
+        self.barrier = walker.dead_end(self.order, now) or self.barrier
         natural = walker.seconds_for(self.order, now)
         least = min(natural, walker.least_seconds_for(self.order, now))
         return Timing(("start", "end"), (Phase(now - began + least, now - began + natural, give=RIGID),))
