@@ -37,7 +37,7 @@ def _off_course(key: int, count: int) -> float:
 @routine
 def reel(walker: Row, habits: Row) -> tuple[float, float]:
     """The trunk's error in pitch and roll at the end of this step."""
-    most = math.radians(5.0) * habits.reeling
+    most = math.radians(8.0) * habits.reeling
     return 0.6 * most * scatter(walker.key + _REEL, 2 * walker.count), most * scatter(
         walker.key + _REEL, 2 * walker.count + 1
     )

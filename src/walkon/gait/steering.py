@@ -161,5 +161,5 @@ def _step_seconds(walker: Row, cycles: Rows, speed: float, running: bool) -> flo
     first, last = (c.FIRST_RUN, c.LAST_RUN) if running else (c.FIRST_WALK, c.LAST_WALK)
     stride = stride_at(cycles, row_at_speed(cycles, walker.gait + first, walker.gait + last, speed))
     # People's rhythm drifts over many steps rather than jitters (Hausdorff et al. 1997).
-    wander = 0.02 * drift(walker.key + 1, walker.count / 5.0, 0.0) + 0.01 * scatter(walker.key + 2, walker.count)
+    wander = 0.04 * drift(walker.key + 1, walker.count / 6.0, 0.0) + 0.015 * scatter(walker.key + 2, walker.count)
     return (1.0 + wander) * stride / (2.0 * speed)

@@ -6,7 +6,7 @@ deficits:
   - {deficit: smallness, site: knee, side: both, severity: {0.2: 0.05, 0.5: 0.14, 0.9: 0.3}}
   - {deficit: smallness, site: ankle, side: both, severity: 0.3}
   - {deficit: slowness, site: leg, side: both, severity: {0.2: 0.01, 0.5: 0.04, 0.9: 0.05}}
-  - {posture: knee, side: both, flexion: {0.2: 2, 0.5: 6, 0.9: 11}}
+  - {posture: knee, side: both, flexion: {0.2: 2, 0.5: 5, 0.9: 7}}
   - {posture: trunk, flexion: {0.2: 5, 0.5: 12, 0.9: 22}}
   - {posture: neck, flexion: 5}
   - {deficit: stiffness, site: trunk, severity: 0.5}

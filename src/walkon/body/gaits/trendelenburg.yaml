@@ -1,7 +1,7 @@
 walkon: 1
 about: Weak hip abductors, which cannot hold the pelvis level over that leg.
 deficits:
-  - {deficit: weakness, site: hip-abductors, severity: {0.05: 0.13, 0.2: 0.26, 0.5: 0.5, 0.9: 0.85}}
+  - {deficit: weakness, site: hip-abductors, severity: {0.05: 0.13, 0.2: 0.28, 0.5: 0.5, 0.9: 0.8}}
 strategies:
   trunk-lean: []
   pelvic-drop:

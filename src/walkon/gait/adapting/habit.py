@@ -39,7 +39,7 @@ class Habit:
         row["body"][..., p.SIDE] *= patterns.sway(row["width"], seconds) / patterns.sway(usual["width"], usual_seconds)
         _quieten(row["body"], manner)
         # An unsteady trunk rolls with each step.
-        reeling = math.radians(4.0) * manner.habits()["reeling"]
+        reeling = math.radians(8.0) * manner.habits()["reeling"]
         row["body"][..., p.CHEST_ROLL] -= reeling * np.sin(2 * np.pi * (self.layout.step_times() - 0.08))
         bear(row["body"], manner)
 

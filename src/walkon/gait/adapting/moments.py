@@ -18,7 +18,7 @@ _LOAD = {0: 0.0, 0.17: 1.0, 0.83: 1.0, 1: 0.0}
 # The head, arms and trunk are 0.68 of the mass, centred a third of a leg above the hips (Winter 2009).
 UPPER_LEVER = 0.68 * 0.33
 _WEIGHT = 9.81 * 0.9  # per kg, times an adult's leg
-_SLING = 2.9  # per radian: the fascia outside a hip that is let sag
+_SLING = 1.6  # per radian: the fascia outside a hip that is let sag
 
 
 class Moments:
@@ -32,7 +32,7 @@ class Moments:
             [hip, hip, knee], [ABDUCTION, FLEXION, FLEXION], [POSITIVE, NEGATIVE, NEGATIVE]
         ]
         # The abductors' pull is most of the force in the joint, so a painful hip spares them.
-        strength[0] *= 1 - 0.62 * abilities["pain"][side, HIP_PAIN]
+        strength[0] *= 1 - 0.6 * abilities["pain"][side, HIP_PAIN] ** 0.65
         # Healthy muscles have several times what walking asks, and the first loss comes out of that reserve.
         most = usual.max(axis=1) * (1.05 * strength + 5 * strength**24)
         usual *= 1 - manner.assistance.relief[side]

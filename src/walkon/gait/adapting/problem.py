@@ -90,7 +90,8 @@ class _Problem:
             *(1.4 * _DEGREES * level * change[pelvis][few]),
             *(1.4 * _DEGREES * supple * (change[chest] - change[pelvis])[few]),
             *(10 * _DEGREES * (bent - np.clip(bent, least, most))[few]),
-            *(14 * _DEGREES * bends(change[[p.PELVIS_ROLL, p.CHEST_PITCH, p.CHEST_ROLL]])[few]),
+            *(14 * _DEGREES * bends(change[[p.CHEST_PITCH, p.CHEST_ROLL]])[few]),
+            70 * _DEGREES * bends(change[p.PELVIS_ROLL])[few],
             # The centre of mass keeps its path over the feet.
             350 * (change[p.SIDE] - 0.6 * UPPER_LEVER * lean[2])[few],
             (60 if self.layout.row["stride"] else 300) * over_feet[few],
@@ -106,17 +107,17 @@ class _Problem:
         error = angles - wishes.angles[:, None]
         beyond = angles - np.clip(angles, wishes.least[:, None], wishes.most[:, None])
         # A leg that is lifted by its hip swings out with the pelvis.
-        hike = np.maximum(measured[f.HIP_LIFT] - usual[f.HIP_LIFT], 0.0)
-        round_about = (3 + 12 * self.manner.abilities["swings_wide"][side]) * hike * np.sin(np.pi * swing) ** 2
+        hike = np.maximum((measured[f.HIP_LIFT] - usual[f.HIP_LIFT])[:, airborne].mean(axis=1, keepdims=True), 0.0)
+        round_about = (2 + 16 * self.manner.abilities["swings_wide"][side]) * hike * np.sin(np.pi * swing) ** 2
         knee_ahead = measured[f.KNEE_AHEAD] - usual[f.KNEE_AHEAD]
         stride = self.layout.row["stride"]
         return [
             *(_DEGREES * wishes.weights[:, None] * error),
             *(12 * _DEGREES * beyond),
-            *(_DEGREES * np.array([8.0, 4.0, 3.0])[:, None, None] * bends(error[:3])),
-            6000 * measured[f.GAP],
+            *(_DEGREES * np.array([8.0, 7.0, 3.0])[:, None, None] * bends(error[:3])),
+            10000 * measured[f.GAP],
             4000 * np.maximum(wishes.clearance - measured[f.LOWEST], 0.0)[:, airborne],
-            150 * (change[c.BOW] - round_about)[:, airborne],
+            1200 * (change[c.BOW] - round_about)[:, airborne],
             (40 * abs(stride) + 5 if stride else 1000) * change[c.PROGRESS][:, airborne],
             200 * stride * bends(change[c.PROGRESS]),
             *(250 * lack for lack in self.moments[side].shortfalls(lean[0], lean[2], -error[w.HIP_OUT], knee_ahead)),
@@ -130,6 +131,9 @@ class _Problem:
         row["body"][..., : p.HEAD_PITCH] += body
         # The head goes part of the way with a lurch.
         row["body"][..., [p.HEAD_PITCH, p.HEAD_ROLL]] += 0.35 * body[..., [p.CHEST_PITCH, p.CHEST_ROLL]]
+        # An arm on the side of a lean hangs away from the body, and the other rests against it.
+        for arm, lean in zip(p.ARM, (-body[..., p.CHEST_ROLL], body[..., p.CHEST_ROLL]), strict=True):
+            row["body"][..., arm + p.ABDUCTION] += np.maximum(0.7 * lean, 0.25 * lean)
         row["legs"] += np.reshape(changes[p.HEAD_PITCH :], (2, c.LEG_CHANNELS, -1)).transpose(0, 2, 1)
         row["lead"] += unknowns[-1] * np.array([1, -1])
         return row

@@ -76,11 +76,13 @@ def wishes_of(manner: Manner, side: int, usual: Floats, phase: Floats) -> Wishes
     hanging = angles[ANKLE] + weakness[ANKLE, POSITIVE] * np.minimum(_HANGING_FOOT - angles[ANKLE], 0.0)
     angles[ANKLE] += unloaded * (hanging - angles[ANKLE])
     tight = min(hindered[ANKLE] + max(-abilities["held"][joints[ANKLE], FLEXION], 0.0) / 0.1, 1.0)
-    most[ANKLE] = np.minimum(most[ANKLE], angles[ANKLE] + np.radians(25) * (1 - tight * unloaded) ** 2)
+    most[ANKLE] = np.minimum(most[ANKLE], angles[ANKLE] + np.radians(25 - 21 * unloaded) * (1 - tight * unloaded))
 
     # Weak dorsiflexors cannot lower the foot gently either, and a painful heel is kept off the ground.
     flat_by = 0.2 * (1 - 0.8 * weakness[ANKLE, POSITIVE])
     most[PITCH] = np.where(phase <= 1, np.interp(phase, (0.5 * flat_by, flat_by), (0.7, 0.0)), 2.0)
+    shuffle = abilities["smallness"][joints[ANKLE]]
+    most[PITCH] = np.minimum(most[PITCH], np.maximum(usual[PITCH], 0.0) * (1 - shuffle) + 0.5 * (1 - shuffle) ** 40)
     sore = min(abilities["pain"][side, HEEL_PAIN] / 0.6, 1.0)
     most[PITCH] += (
         sore**0.3
@@ -90,13 +92,16 @@ def wishes_of(manner: Manner, side: int, usual: Floats, phase: Floats) -> Wishes
 
     weights = np.array([[1.0], [1.0], [1.2], [0.25], [0.0]]) * np.ones_like(phase)
     weights[:3] *= 1 + 2.5 * stiffness
-    weights[KNEE] *= 0.7 + 1.3 * during(-0.1, 0.1, 0.7, 1.0)
+    weights[HIP] *= 1 - 0.1 * during(1.0, 1.3, 1.8, 2.0)
+    weights[KNEE] *= 0.4 + 1.6 * during(-0.15, 0.1, 0.7, 1.1)
     weights[PITCH] = 3.0 * (np.abs(usual[PITCH]) < 0.01) * (phase < 1)
     angles[:3] = np.clip(angles[:3], least[:3], np.maximum(most[:3], least[:3]))
 
     # People lift a foot higher when they cannot trust it, and one that cannot be felt is held up and then stamped down.
     swing = np.maximum(phase - 1.0, 0.0)
-    wary = 0.012 * weakness[ANKLE, POSITIVE] * during(1.1, 1.4, 1.7, 1.95)
+    wary = 0.042 * weakness[ANKLE, POSITIVE] ** 3 * during(1.0, 1.35, 1.45, 1.85)
+    unbent = max(1 - np.ptp(angles[KNEE]) / np.ptp(usual[KNEE]), 0.0)
+    wary += 0.026 * unbent**2 * (1 - manner.smallness) ** 2 * during(1.15, 1.5, 1.62, 1.95)
     wary += 0.1 * abilities["numbness"][side] * during(1.1, 1.6, 1.74, 2.0)
     return Wishes(
         angles, weights, least, np.maximum(most, least), clearance(swing) * (1 - 0.3 * manner.smallness) + wary
@@ -108,5 +113,5 @@ def _squeezed(curve: Floats, least: float, most: float) -> Floats:
     ends = np.array([curve.min(), curve.max()])
     inside = np.clip(ends, least, most)
     # A joint that cannot straighten still moves, from where it has to start.
-    inside[1] = min(max(inside[1], inside[0] + 0.45 * np.ptp(ends)), most)
+    inside[1] = min(max(inside[1], inside[0] + 0.52 * np.ptp(ends)), most)
     return np.asarray(inside[0] + (curve - ends[0]) * np.ptp(inside) / max(np.ptp(ends), 1e-9))
