@@ -42,6 +42,7 @@ PALM = (-0.112, -0.358, 0.0)
 _SLANT = 0.33  # radians; a bar lies across the palm from the heel of the hand to the root of the index finger
 _EXTENSION = 0.42  # of a wrist that grips
 _SWIVEL = 0.3  # of the elbow, outward from straight behind
+_ELBOW_OUT = (0.06, -0.1, -0.05)  # where the elbow points, clear of the waist, when the hand is held in front
 _CURLS = (0.66, 0.72, 0.8, 0.0)  # index, other fingers, thumb and spread
 _DOWN = (0.0, -1.0, 0.0)
 NOWHERE = (0.0, 0.0, 0.0)
@@ -83,7 +84,7 @@ def grip_at_angles(posture: Row, size: Row, abilities: Row, side: int, point: Ve
     target, hand = from_shoulder(point, posture, size, side), _in_range(hand, abilities, side)
     upper, elbow, shoulder = NO_TURN, 0.0, NOWHERE
     for _ in range(3):
-        upper, elbow = _reach(size, abilities, side, sub(target, shoulder), hand, NOWHERE)
+        upper, elbow = _reach(size, abilities, side, sub(target, shoulder), hand, _ELBOW_OUT)
         shoulder = _shoulder_shift(posture, size, upper)
     _blend_in(posture, side, upper, elbow, hand, weight)
 

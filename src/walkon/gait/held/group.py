@@ -13,7 +13,6 @@ from walkon.gait.held import models, planning, posing
 from walkon.gait.held import rows as r
 from walkon.gait.held.brace import braces
 from walkon.gait.held.fitting import fit
-from walkon.gait.walkers import STANDS
 from walkon.motion.take import Placed
 from walkon.tables import Table
 
@@ -137,8 +136,7 @@ def _one_step_on(walkers: Walkers, chosen: Bools) -> Walkers:
     ahead.follower, ahead.states, ahead.feet = None, copy(walkers.states), copy(walkers.feet)
     ahead.states.rows, ahead.feet.rows = walkers.states.rows.copy(), walkers.feet.rows.copy()
     ahead.take_strikes()  # From here on it has a list of its own.
-    states = ahead.states.rows
-    states["began"] = -states["seconds"]
-    states["state"][~chosen], states["going"][~chosen] = STANDS, False
-    ahead.advance(0.0)
+    for person in np.flatnonzero(chosen).tolist():
+        state = ahead.states.rows[person]
+        ahead.advance(float(state["began"] + state["seconds"]), person)
     return ahead

@@ -88,6 +88,10 @@ def _place_tip(
     ahead = mix(_AHEAD_STANDING, _AHEAD_STRIDING, ramp(cycle.stride, 0.2, 1.2)) * holding.scale
     ahead += 0.4 * size.leg * math.sin(stoop)
 
+    # It goes part of the way to meet a step to the side.
+    drift = (coming.station[0] - x) * math.cos(rest[HEADING]) - (coming.station[1] - z) * math.sin(rest[HEADING])
+    out += 0.7 * max(outward * drift, 0.0)
+
     level, rise_x, rise_z = ground_plane(ground, x, z, walker.level[1])
     for attempt in range(5):
         # It is drawn in until it stands on the same tread as the feet.

@@ -110,7 +110,8 @@ def _lean_crutch(holding: Row, hand: int, posture: Row, size: Row, shoulder: Vec
     across = unit(cross(up, rotate(about_y(posture.heading + outward * _HANDLE_SPLAY), (0.0, 0.0, 1.0))))
     turn = mul(from_axes(across, up, cross(across, up)), about_x(-math.atan2(to_elbow[2], to_elbow[1])))
     grip = add(tip, rotate(turn, (0.0, holding.height, f.CRUTCH_GRIP_AHEAD * holding.scale)))
-    return grip, turn, add(tip, scale(up, lower))
+    # The wrist lies a little inside the grip, so the elbow goes outside the cuff by as much.
+    return grip, turn, add(add(tip, scale(up, lower)), scale(across, 0.05 * outward * size.forearm))
 
 
 @routine

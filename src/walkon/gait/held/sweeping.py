@@ -20,7 +20,7 @@ _EXTENDING_SECONDS = 1.0
 # Metres for an adult.
 _BEYOND_SHOULDERS, _ARC, _UPRIGHT_AHEAD = 0.07, 0.025, 0.4
 # The hand from the shoulder as it sweeps, in reaches: inward, down and forward.
-_INWARD, _DOWN, _FORWARD = 0.15, 0.78, 0.5
+_INWARD, _DOWN, _FORWARD = 0.12, 0.74, 0.6
 
 
 @routine
@@ -54,10 +54,10 @@ def hold_white_cane(
     sweep = mix(holding.sweep[0], holding.sweep[1], 0.5 - 0.5 * math.cos(math.pi * posture.step))
     ball = over_edges(holding.rests[hand, 0, Y], holding.rests[hand, 1, Y], posture.step) + BALL_RADIUS * k
     arc = _ARC * k * math.sin(math.pi * posture.step) ** 2 * abs(holding.sweep[1] - holding.sweep[0]) / 2
-    ball += out * arc + 0.03 * k * ease(out, 0.0, 0.06) * ease(1.0 - out, 0.0, 0.3)
+    ball += mix(0.012 * k * (1.0 - posture.still), arc, out) + 0.03 * k * ease(out, 0.0, 0.06) * ease(1.0 - out, 0.0, 0.3)
 
     sweeping = add(shoulder, rotate(facing, (-outward * _INWARD * reach, -_DOWN * reach, _FORWARD * reach)))
-    upright = add(shoulder, rotate(facing, (0.0, cane - size.shoulder[1], 0.5 * reach)))
+    upright = add(shoulder, rotate(facing, (0.0, cane - size.shoulder[1], 0.6 * reach)))
     grip = between(upright, sweeping, out)
     # The tip keeps to a line across the path, whatever the shoulders do.
     from_x, _, from_z = rotate(about_y(-posture.heading), sub(sweeping, (posture.x, 0.0, posture.z)))
