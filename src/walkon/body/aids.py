@@ -57,33 +57,61 @@ class Assistance:
     both_down: float = 0.0  # the least share of each step with both feet down, for an aid that moves first
     step_to: int | None = None  # the side that steps ahead, while the other only comes up beside it
     stoop: float = 0.0  # degrees of forward lean
+    agility: float = 1.0  # the most that is left of a step's turn, and of a step to the side or back
 
 
 # Design targets. Pairs are for the leg that the aid spares, and then the other.
 _ASSISTANCE = {
-    ("cane", "two-point"): Assistance((0.15, 0.0), (0.5, 0.0), 0.3, top_speed=0.45, pace=0.9, longest_stride=1.3),
+    ("cane", "two-point"): Assistance(
+        (0.15, 0.0), (0.5, 0.0), 0.3, top_speed=0.45, pace=0.9, longest_stride=1.3, agility=0.55
+    ),
     ("cane", "step-to"): Assistance(
-        (0.25, 0.0), (0.6, 0.0), 0.4, top_speed=0.15, pace=0.8, longest_stride=0.55, both_down=0.55, step_to=0
+        (0.25, 0.0),
+        (0.6, 0.0),
+        0.4,
+        top_speed=0.15,
+        pace=0.8,
+        longest_stride=0.55,
+        both_down=0.55,
+        step_to=0,
+        agility=0.45,
     ),
     ("crutches", "two-point"): Assistance(
-        (0.3, 0.3), (0.6, 0.6), 0.55, top_speed=0.3, pace=0.8, longest_stride=1.1, stoop=6.0
+        (0.3, 0.3), (0.6, 0.6), 0.55, top_speed=0.3, pace=0.8, longest_stride=1.1, stoop=6.0, agility=0.4
     ),
     ("crutches", "three-point"): Assistance(
-        (0.7, 0.0), (0.8, 0.0), 0.55, top_speed=0.32, pace=0.8, longest_stride=1.1, stoop=7.0
+        (0.7, 0.0), (0.8, 0.0), 0.55, top_speed=0.32, pace=0.8, longest_stride=1.1, stoop=7.0, agility=0.4
     ),
     ("crutches", "four-point"): Assistance(
-        (0.35, 0.35), (0.7, 0.7), 0.7, top_speed=0.15, pace=0.8, longest_stride=0.85, both_down=0.55, stoop=8.0
+        (0.35, 0.35),
+        (0.7, 0.7),
+        0.7,
+        top_speed=0.15,
+        pace=0.8,
+        longest_stride=0.85,
+        both_down=0.55,
+        stoop=8.0,
+        agility=0.35,
     ),
     ("crutches", "swing-through"): Assistance(
-        (1.0, 0.0), (1.0, 0.0), 0.4, top_speed=0.38, pace=0.85, longest_stride=1.3, stoop=6.0
+        (1.0, 0.0), (1.0, 0.0), 0.4, top_speed=0.38, pace=0.85, longest_stride=1.3, stoop=6.0, agility=0.4
     ),
     ("walker", None): Assistance(
-        (0.5, 0.3), (0.8, 0.8), 0.85, top_speed=0.1, pace=0.7, longest_stride=0.38, both_down=0.6, step_to=0, stoop=12.0
+        (0.5, 0.3),
+        (0.8, 0.8),
+        0.85,
+        top_speed=0.1,
+        pace=0.7,
+        longest_stride=0.38,
+        both_down=0.6,
+        step_to=0,
+        stoop=12.0,
+        agility=0.35,
     ),
     ("rollator", None): Assistance(
-        (0.12, 0.12), (0.45, 0.45), 0.65, top_speed=0.4, pace=0.88, longest_stride=1.2, stoop=10.0
+        (0.12, 0.12), (0.45, 0.45), 0.65, top_speed=0.4, pace=0.88, longest_stride=1.2, stoop=10.0, agility=0.35
     ),
-    ("white-cane", None): Assistance(top_speed=0.5, pace=0.85),
+    ("white-cane", None): Assistance(top_speed=0.5, pace=0.85, agility=0.7),
 }
 
 
@@ -138,18 +166,20 @@ def assistance_of(aid: Aid | None, abilities: Row) -> Assistance:
     if aid.name == "ankle-brace":
         return Assistance(braced=(aid.side != "right", aid.side != "left"))
     given = _ASSISTANCE[aid.name, aid.pattern]
-    if aid.name == "cane":
-        # On its own side a cane takes a little weight, but has no lever on the hip.
-        given = replace(given, relief=(given.relief[0], 0.4 * given.relief[0]))
-    if spared_leg(aid, abilities) == 0:
+    spared = spared_leg(aid, abilities)
+    if aid.name == "cane" and aid.side == SIDE_NAMES[spared]:
+        # On the leg's own side a cane takes some weight, but has no lever on the hip.
+        given = replace(given, relief=(0.6 * given.relief[0], 0.0), propping=(0.0, 0.0))
+    if spared == 0:
         return given
     step_to = None if given.step_to is None else 1
     return replace(given, relief=given.relief[::-1], propping=given.propping[::-1], step_to=step_to)
 
 
 def spared_leg(aid: Aid, abilities: Row) -> int:
-    """The leg with which a fitted aid moves. For a cane that is the one opposite the hand."""
-    if aid.side not in SIDE_NAMES:
+    """The leg with which a fitted aid moves. For a cane that is the worse, or else the one opposite the hand."""
+    uneven = abs(leg_trouble(abilities, 0) - leg_trouble(abilities, 1)) > 0.05
+    if aid.side not in SIDE_NAMES or (aid.name == "cane" and uneven):
         return _worse_leg(abilities)
     side = SIDE_NAMES.index(aid.side)
     return 1 - side if aid.name in _ONE_HANDED else side

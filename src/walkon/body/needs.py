@@ -28,23 +28,28 @@ _DEMANDS = {
     "white-cane": _Demand(0.2, 0.85, (70, 45), (10, 10)),
     "power-chair": _Demand(0.1, 0.9, (110, 55), (20, -10)),
 }
-_CLENCHED = math.radians(22)  # of flexion held in the elbow, beyond which a weak arm does not open to a grip
+_DRAWN_UP = math.radians(4)  # An arm that is weaker than the other and held flexed by more than this is paretic.
 
 
 def arm_trouble(abilities: Row, side: int, aid: str) -> str | None:
     """Why this arm cannot use the aid, in words that follow "the left", or None if it can."""
     demand, joints = _DEMANDS[aid], [a.SHOULDER[side], a.ELBOW[side], a.WRIST[side]]
-    strength = float(abilities["strength"][joints, a.FLEXION].min())
+    strength, other = (_arm_strength(abilities, arm) for arm in (side, 1 - side))
     if strength < demand.strength:
         return "arm is too weak"
-    clenched = abilities["held"][a.ELBOW[side], a.FLEXION] > _CLENCHED and strength < 0.85
-    if abilities["stiffness"][joints].min() > demand.stiffness or (clenched and aid != "power-chair"):
+    if abilities["held"][a.ELBOW[side], a.FLEXION] > _DRAWN_UP and strength < 0.95 * other:
+        return "arm is paretic"
+    if abilities["stiffness"][joints].min() > demand.stiffness:
         return "arm is too stiff"
     for name, joint, (low, high) in (("elbow", joints[1], demand.elbow), ("shoulder", joints[0], demand.shoulder)):
         least, most = np.degrees(abilities["ranges"][joint, a.FLEXION])
         if least > low + 1e-6 or most < high - 1e-6:
             return f"{name} moves only from {least:.0f} to {most:.0f} degrees"
     return None
+
+
+def _arm_strength(abilities: Row, side: int) -> float:
+    return float(abilities["strength"][[a.SHOULDER[side], a.ELBOW[side], a.WRIST[side]], a.FLEXION].min())
 
 
 def leg_trouble(abilities: Row, side: int) -> float:

@@ -35,10 +35,9 @@ def fit(holding: Row, aid: Aid, size: Row, abilities: Row) -> None:
     kind = holding["kind"] = _KINDS[aid.name]
     paired = kind in (r.CRUTCHES, r.FRAME, r.ROLLATOR)
     holding["sides"] = [paired or aid.side in (name, "both") for name in SIDE_NAMES]
-    spared = spared_leg(aid, abilities)
-    holding["moves_with"] = spared if aid.pattern in ("three-point", "swing-through") else (1, 0)
+    holding["moves_with"] = feet_moved_with(aid, abilities)
     holding["moves_first"] = aid.pattern in ("four-point", "step-to")
-    holding["raised_leg"] = spared if aid.pattern == "swing-through" else -1
+    holding["raised_leg"] = spared_leg(aid, abilities) if aid.pattern == "swing-through" else -1
 
     scale = holding["scale"] = size["leg"] / _ADULT_LEG
     holding["reach"] = [_reach(size, abilities, side) for side in range(2)]
@@ -53,6 +52,14 @@ def fit(holding: Row, aid: Aid, size: Row, abilities: Row) -> None:
         holding["base_out"] = shoulder_out + 0.85 * (holding["grip_out"] - shoulder_out) * shoulder_up / hanging
     elif paired:
         holding["base_out"] = holding["grip_out"] + (0.075 + 0.06 * abilities["imbalance"].min()) * scale
+
+
+def feet_moved_with(aid: Aid, abilities: Row) -> tuple[int, int]:
+    """For the left hand's stick and the right's."""
+    if aid.name == "crutches" and aid.pattern in ("two-point", "four-point"):
+        return 1, 0
+    spared = spared_leg(aid, abilities)
+    return spared, spared
 
 
 def _reach(size: Row, abilities: Row, side: int) -> float:

@@ -12,7 +12,7 @@ from walkon.gait.group import Walkers
 from walkon.gait.held import models, planning, posing
 from walkon.gait.held import rows as r
 from walkon.gait.held.brace import braces
-from walkon.gait.held.fitting import fit
+from walkon.gait.held.fitting import feet_moved_with, fit
 from walkon.motion.take import Placed
 from walkon.tables import Table
 
@@ -25,10 +25,12 @@ class HeldAids:
 
     def equip(self, person: int, aid: Aid | None, abilities: Row, now: float, at_once: bool) -> str | None:
         """Take up an aid of this family, or put it away. Also called when abilities change. May return a warning."""
-        if aid == self._aids.get(person):
+        walkers, had = self._walkers, self._aids.get(person)
+        if aid or had:
+            walkers.advance(now, person)
+        if aid and aid == had:
+            self._current(person)["moves_with"] = feet_moved_with(aid, abilities)
             return None
-        walkers = self._walkers
-        walkers.advance(now, person)
         if self._aids.pop(person, None):
             old = self._current(person)
             # One that was still being taken up goes back from where it had got to.
