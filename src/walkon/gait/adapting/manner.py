@@ -129,10 +129,10 @@ class Manner:
         rhythm = self.stride(speed) / speed / (normal.stride(USUAL_SPEED) / USUAL_SPEED)
         twist = np.ptp(abilities["ranges"][list(a.HIP), ROTATION], axis=1).min() / math.radians(90)
         agility = (1 - self.smallness) * (1 - 0.6 * self.unsteadiness) * (1 - 0.45 * abilities["stiffness"][a.TRUNK])
-        agility *= (0.15 + 0.85 * twist) * (0.55 if self.assistance.top_speed else 1.0)
+        agility = min(agility * (0.15 + 0.85 * twist), self.assistance.agility)
         return {
             "dwelling": float(np.clip(rhythm, 0.9, 2.2)) - 1,
-            "shortening": 1 - max(min(self.stride_share, self.stride(speed) / 0.9), 0.25),
+            "shortening": 1 - max(min(self.stride_share, self.stride(speed) / 0.9, self.assistance.agility), 0.25),
             "small_turns": 1 - max(agility, 0.16),
             "straying": abilities["incoordination"][LEGS].max(axis=0).mean() * (1 - self.assistance.steadying),
             "reeling": abilities["incoordination"][a.TRUNK] * (1 - self.assistance.steadying),

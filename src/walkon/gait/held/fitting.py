@@ -7,11 +7,13 @@ import numpy as np
 from walkon.arrays import Row
 from walkon.body import abilities as a
 from walkon.body.aids import SIDE_NAMES, Aid, spared_leg
+from walkon.gait import cycles as c
 from walkon.gait.held import rows as r
+from walkon.motion import posture as p
 from walkon.motion.grip import PALM
 
 # A forearm crutch: its grip is ahead of its shaft, and its cuff leans back along the forearm.
-CRUTCH_GRIP_AHEAD, CRUTCH_BEND = 0.06, math.radians(17)
+CRUTCH_GRIP_AHEAD, CRUTCH_BEND = 0.06, math.radians(14)
 # Ahead of the person's station.
 FRAME_REAR, FRAME_GRIP, FRAME_FRONT = 0.03, 0.19, 0.47
 ROLLATOR_REAR, ROLLATOR_GRIP, ROLLATOR_FRONT = 0.12, 0.23, 0.72
@@ -30,21 +32,24 @@ _STRAIGHTEST = math.radians(12)
 _HANGING = 0.94  # of the arm's reach, from the shoulder down to a grip
 
 
-def fit(holding: Row, aid: Aid, size: Row, abilities: Row) -> None:
-    """Fill in what a fitted aid is, and its measures."""
+def fit(holding: Row, aid: Aid, size: Row, abilities: Row, standing: Row) -> None:
+    """Fill in what a fitted aid is, and its measures. `standing` is the cycle in which the person stands."""
     kind = holding["kind"] = _KINDS[aid.name]
     paired = kind in (r.CRUTCHES, r.FRAME, r.ROLLATOR)
     holding["sides"] = [paired or aid.side in (name, "both") for name in SIDE_NAMES]
-    holding["moves_with"] = feet_moved_with(aid, abilities)
+    spared = spared_leg(aid, abilities)
+    holding["moves_with"] = (1, 0) if kind == r.CRUTCHES and aid.pattern in ("two-point", "four-point") else spared
     holding["moves_first"] = aid.pattern in ("four-point", "step-to")
-    holding["raised_leg"] = spared_leg(aid, abilities) if aid.pattern == "swing-through" else -1
+    holding["raised_leg"] = spared if aid.pattern == "swing-through" else -1
 
     scale = holding["scale"] = size["leg"] / _ADULT_LEG
     holding["reach"] = [_reach(size, abilities, side) for side in range(2)]
     shoulder_out, shoulder_up, _ = size["shoulder"]
+    if kind != r.WHITE_CANE:
+        knee, stoop = standing["legs"][:, 0, c.KNEE].min(), standing["body"][0, 0, p.CHEST_PITCH]
+        shoulder_up -= (size["thigh"] + size["shank"]) * (1.0 - math.cos(knee / 2))
+        shoulder_up -= 0.8 * (size["shoulder"][1] - size["leg"]) * (1.0 - math.cos(stoop))
     hanging = _HANGING * holding["reach"][holding["sides"] == 1].min()
-    if kind in (r.FRAME, r.ROLLATOR):
-        hanging -= 0.025 * scale
     holding["height"] = 0.87 * shoulder_up if kind == r.WHITE_CANE else shoulder_up - hanging
     holding["grip_out"] = size["trunk"][:, 1].max() + 1.15 * size["arm_radius"]
     if kind == r.CRUTCHES:
@@ -52,14 +57,6 @@ def fit(holding: Row, aid: Aid, size: Row, abilities: Row) -> None:
         holding["base_out"] = shoulder_out + 0.85 * (holding["grip_out"] - shoulder_out) * shoulder_up / hanging
     elif paired:
         holding["base_out"] = holding["grip_out"] + (0.075 + 0.06 * abilities["imbalance"].min()) * scale
-
-
-def feet_moved_with(aid: Aid, abilities: Row) -> tuple[int, int]:
-    """For the left hand's stick and the right's."""
-    if aid.name == "crutches" and aid.pattern in ("two-point", "four-point"):
-        return 1, 0
-    spared = spared_leg(aid, abilities)
-    return spared, spared
 
 
 def _reach(size: Row, abilities: Row, side: int) -> float:

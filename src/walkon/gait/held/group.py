@@ -8,13 +8,16 @@ import numpy as np
 
 from walkon.arrays import Bools, Floats, Row, Rows
 from walkon.body.aids import Aid
+from walkon.gait.cycles import STANDING
 from walkon.gait.group import Walkers
 from walkon.gait.held import models, planning, posing
 from walkon.gait.held import rows as r
 from walkon.gait.held.brace import braces
-from walkon.gait.held.fitting import feet_moved_with, fit
+from walkon.gait.held.fitting import fit
 from walkon.motion.take import Placed
 from walkon.tables import Table
+
+_STILL_FITS = 0.015  # metres; an aid that is further from its height after a change of posture is exchanged
 
 
 class HeldAids:
@@ -25,23 +28,28 @@ class HeldAids:
 
     def equip(self, person: int, aid: Aid | None, abilities: Row, now: float, at_once: bool) -> str | None:
         """Take up an aid of this family, or put it away. Also called when abilities change. May return a warning."""
-        walkers, had = self._walkers, self._aids.get(person)
-        if aid or had:
-            walkers.advance(now, person)
-        if aid and aid == had:
-            self._current(person)["moves_with"] = feet_moved_with(aid, abilities)
+        walkers, had = self._walkers, self._aids.pop(person, None)
+        if aid is None and had is None:
             return None
-        if self._aids.pop(person, None):
+        walkers.advance(now, person)
+        new = np.zeros(1, r.HOLDING)[0]
+        if aid:
+            state, self._aids[person] = walkers.states.rows[person], aid
+            gait = state["changes"][0] if state["changes_left"] else state["gait"]
+            fit(new, aid, walkers.sizes.rows[person], abilities, walkers.cycles[gait + STANDING])
+        if had:
             old = self._current(person)
+            if aid == had and abs(new["height"] - old["height"]) < _STILL_FITS * old["scale"]:
+                old["moves_with"] = new["moves_with"]
+                return None
             # One that was still being taken up goes back from where it had got to.
             risen = min(now - old["since"], r.CHANGE_SECONDS)
             old["until"] = -math.inf if at_once else now + risen - r.CHANGE_SECONDS
             self._next_gone = min(self._next_gone, old["until"] + r.CHANGE_SECONDS)
         if aid:
-            self._aids[person], holding = aid, self._holdings.append()
-            holding["person"], holding["since"], holding["until"] = person, -math.inf if at_once else now, math.inf
-            fit(holding, aid, walkers.sizes.rows[person], abilities)
-            walkers.follower = self
+            new["person"], new["since"], new["until"] = person, -math.inf if at_once else now, math.inf
+            self._holdings.append()
+            self._holdings.rows[-1], walkers.follower = new, self
             self.follow()
         return None
 

@@ -17,7 +17,7 @@ from walkon.world.ground import ground_height, ground_plane
 _OUTSIDE_FOOT = 0.195  # from the ankle to a tip
 _AHEAD_STANDING, _AHEAD_STRIDING = 0.17, 0.11
 _ROOM, _LEAST_ROOM = 0.065, 0.025  # between a tip and a shoe
-_NOT_WORTH_MOVING, _LEFT_BEHIND = 0.02, 0.5
+_NOT_WORTH_MOVING, _LEFT_BEHIND, _FRAME_ASTRAY = 0.02, 0.5, 0.07
 _QUICKEST = 0.4  # the least share of a step in which an aid is moved ahead of the foot
 
 
@@ -78,7 +78,7 @@ def _place_tip(
     ground: Rows,
 ) -> None:
     """The best place for a tip to serve this step's station and the next."""
-    x, z, heading = walker.station[0], walker.station[1], walker.station[2]
+    (x, z), heading = _between_feet(walker, size, cycles), walker.station[2]
     outward, cycle = 1.0 - 2.0 * hand, cycles[int(walker.cycle[1] + 0.5)]
     rest[HEADING] = heading + 0.35 * (coming.station[2] - heading)
     foot_out = cycle.width * size.leg / 2 + max(size.thigh_radius - size.hip, 0.0)
@@ -112,15 +112,16 @@ def _place_tip(
 
 
 @routine
-def plan_frame(holding: Row, walker: Row, feet: Rows, ground: Rows) -> None:
+def plan_frame(holding: Row, walker: Row, feet: Rows, size: Row, cycles: Rows, ground: Rows) -> None:
     """A frame is lifted to the new station while both feet are down, and then stepped into."""
     start, end = holding.rests[0, 0], holding.rests[0, 1]
     _stay(holding, 0)
     if walker.state not in (STARTS, STEPS):
         return
-    place_frame(end, holding, walker, ground)
+    place_frame(end, holding, walker, size, cycles, ground)
     away = math.hypot(end[X] - start[X], end[Z] - start[Z]) + 0.5 * holding.scale * abs(end[HEADING] - start[HEADING])
-    if away > _NOT_WORTH_MOVING * holding.scale:
+    in_turn = 1 - walker.support == holding.moves_with[0]
+    if away > (_NOT_WORTH_MOVING if in_turn else _FRAME_ASTRAY) * holding.scale:
         holding.moving[0, 0], holding.moving[0, 1] = 0.0, max(feet[1 - walker.support].lift_off, _QUICKEST)
     else:
         for channel in range(len(end)):
@@ -128,11 +129,20 @@ def plan_frame(holding: Row, walker: Row, feet: Rows, ground: Rows) -> None:
 
 
 @routine
-def place_frame(rest: Floats, holding: Row, walker: Row, ground: Rows) -> None:
-    k, heading = holding.scale, walker.station[2]
-    rest[X], rest[Z] = beside(walker.station[0], walker.station[1], heading, 0.0, f.FRAME_FRONT * k)
+def place_frame(rest: Floats, holding: Row, walker: Row, size: Row, cycles: Rows, ground: Rows) -> None:
+    k, (x, z), heading = holding.scale, _between_feet(walker, size, cycles), walker.station[2]
+    rest[X], rest[Z] = beside(x, z, heading, 0.0, f.FRAME_FRONT * k)
     rest[HEADING] = heading
     stand_on_four(rest, ground, walker.level[1], holding.base_out, (f.FRAME_FRONT - f.FRAME_REAR) * k, 0.0)
+
+
+@routine
+def _between_feet(walker: Row, size: Row, cycles: Rows) -> tuple[float, float]:
+    """The station, moved level with the foot that lands, which in a step-to gait is well ahead or behind."""
+    slower, faster, share = c.neighbours(cycles, walker.cycle[1])
+    side = 1 - walker.support
+    lead = _stepping(walker, side) * mix(cycles[slower].lead[side], cycles[faster].lead[side], share)
+    return beside(walker.station[0], walker.station[1], walker.station[2], 0.0, lead * size.leg)
 
 
 @routine

@@ -54,7 +54,7 @@ def span_of(holding: Row, size: Row, hand: int) -> float:
         return float(holding.height + holding.reach[hand])
     to_elbow = _elbow_on_crutch(holding, size)
     stiff = size.upper_arm + size.forearm * (1.0 - PALM[1]) - holding.reach[hand]
-    return float(length(to_elbow) + size.upper_arm - max(0.55 * stiff, 0.008 * holding.scale))
+    return float(length(to_elbow) + size.upper_arm - max(0.55 * stiff, 0.004 * holding.scale))
 
 
 @routine

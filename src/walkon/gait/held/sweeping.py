@@ -54,7 +54,9 @@ def hold_white_cane(
     sweep = mix(holding.sweep[0], holding.sweep[1], 0.5 - 0.5 * math.cos(math.pi * posture.step))
     ball = over_edges(holding.rests[hand, 0, Y], holding.rests[hand, 1, Y], posture.step) + BALL_RADIUS * k
     arc = _ARC * k * math.sin(math.pi * posture.step) ** 2 * abs(holding.sweep[1] - holding.sweep[0]) / 2
-    ball += mix(0.012 * k * (1.0 - posture.still), arc, out) + 0.03 * k * ease(out, 0.0, 0.06) * ease(1.0 - out, 0.0, 0.3)
+    ball += mix(0.012 * k * (1.0 - posture.still), arc, out) + 0.03 * k * ease(out, 0.0, 0.06) * ease(
+        1.0 - out, 0.0, 0.3
+    )
 
     sweeping = add(shoulder, rotate(facing, (-outward * _INWARD * reach, -_DOWN * reach, _FORWARD * reach)))
     upright = add(shoulder, rotate(facing, (0.0, cane - size.shoulder[1], 0.6 * reach)))
