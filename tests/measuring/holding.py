@@ -98,7 +98,7 @@ def wheel_slip(play, piece):
 
 
 def leg_intrusion(play, piece, every=2):
-    """How deep the piece goes into trousers or shoes."""
+    """How deep the piece goes into trousers or shoes, in every so many frames."""
     frames = slice(None, None, every)
     (primitive,) = play.gltf["meshes"][play.nodes[play._node(piece)]["mesh"]]["primitives"]
     ends = vertices(play, piece)[play.read(primitive["indices"]).reshape(-1, 3)[::7, :2]]
@@ -108,13 +108,13 @@ def leg_intrusion(play, piece, every=2):
     skins = [play.part(name) for name in ("trousers", "shoes")]
     legs = np.concatenate([skinned(slice(None), frames) for *_, skinned in skins], axis=1)
     normals = np.concatenate([skinned(slice(None), frames, bind) for _, bind, _, skinned in skins], axis=1)
-    worst = 0.0
+    depths = []
     for aid, leg, outward in zip(in_world(play, piece, samples)[frames], legs, normals, strict=True):
         distance, nearest = cKDTree(leg).query(aid, k=4, distance_upper_bound=0.07)
         near = np.isfinite(distance).all(axis=1)
         depth = -np.sum((aid[near, None] - leg[nearest[near]]) * outward[nearest[near]], axis=-1)
-        worst = max(worst, depth[(depth > 0.3 * distance[near]).all(axis=1)].min(axis=1).max(initial=0.0))
-    return worst
+        depths.append(depth[(depth > 0.3 * distance[near]).all(axis=1)].min(axis=1).max(initial=0.0))
+    return np.array(depths)
 
 
 def worst_jolt(play, names):

@@ -75,7 +75,9 @@ def choose_step(walker: Row, leg: float, cycles: Rows, side: int) -> Step:
     pace = _pace(walker, cycles)
     speed = min(pace, math.sqrt(0.45**2 + 2.0 * _BRAKING * max(to_go - 1.6, 0.0)))
     if not direct:
-        speed *= 1.0 - ease(abs(wrap(wanted - heading)), math.radians(30), math.radians(115))
+        # Someone who turns in small steps slows sooner, or they would circle their goal for ever.
+        off_course = abs(wrap(wanted - heading)) / (1.0 - 0.8 * habits.small_turns)
+        speed *= 1.0 - ease(off_course, math.radians(30), math.radians(115))
     slowest = walker.speed - (_SLOWING if walker.speed > 0.6 else _STOPPING)
     speed = max(min(speed, walker.speed + (_SETTING_OFF if walker.state == STARTS else _SPEEDING)), slowest)
     running = speed >= min(pace, 0.6) - _THERE if walker.runs else speed > c.WALK_SPEEDS[-1]
