@@ -37,6 +37,7 @@ class Stage:
     def equip(self, person: int, at_once: bool) -> list[str]:
         """Give someone the aid of their condition. Returns warnings."""
         condition = self.walkers.conditions[person]
+        self.layers.heed(person, condition.abilities)
         aid, unfit = condition.fitted
         rides = aid is not None and aid.name in CHAIRS
         warnings = (

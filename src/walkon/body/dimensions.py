@@ -30,6 +30,10 @@ DIMENSIONS = np.dtype(
         ("chest", "f8", 3),  # vt1, from which the arms hang
         ("shoulder", "f8", 3),
         ("trunk", "f8", (TRUNK_SECTIONS, 4)),  # as in Measures
+        ("spine", "f8", (hanim.VT1 - hanim.VL5 + 1, 3)),  # the offset of each joint from vl5 to vt1
+        ("collar", "f8", 3),  # from the sternoclavicular joint to the shoulder
+        ("knuckle", "f8", 3),  # the index finger's, from the wrist
+        ("finger", "f8", 3),  # the lengths of its bones
     ],
     align=True,
 )
@@ -48,6 +52,10 @@ def dimensions_of(body: Body) -> Row:
     row.foot_half_width, row.thigh_radius = measures.foot_half_width, measures.thigh_radius
     row.upper_arm, row.forearm, row.arm_radius = shoulder[1] - elbow[1], elbow[1] - wrist[1], measures.arm_radius
     row.chest, row.shoulder, row.trunk = rest[hanim.VT1], shoulder, measures.trunk
+    offsets, index = body.skeleton.offsets, hanim.THUMB[LEFT] + 3
+    row.spine, row.collar = offsets[hanim.VL5 : hanim.VT1 + 1], shoulder - rest[hanim.CLAVICLE[LEFT]]
+    # No joint marks the fingertip. With its pulp, the last bone is about as long as the one before.
+    row.knuckle, row.finger = offsets[index], np.linalg.norm(offsets[[index + 1, index + 2, index + 2]], axis=1)
     row.arm_hang = _arm_hang(row)
     return row
 

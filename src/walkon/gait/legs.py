@@ -104,7 +104,10 @@ def wanted_height(walker: Row, feet: Rows, size: Row, posture: Row, hips: tuple[
     height -= max(walker.sag[1], 0.0) * ease(posture.step, 0.35, 1.0)
     # A runner is in the air for much of the time, and their knees are bent enough to take an error.
     running = mix(walker.running[0], walker.running[1], ease(posture.step, 0.0, 0.8))
-    return mix(height - walker.dip, posture.angles[p.HEIGHT] + posture.ground, running)
+    height -= walker.dip
+    if posture.crouch > 0.0:
+        height = min(height, posture.ground + size.leg - posture.crouch)
+    return mix(height, posture.angles[p.HEIGHT] + posture.ground, running)
 
 
 @routine

@@ -30,8 +30,9 @@ from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
 from walkon.motion.spine import PLACE, TURN
 
+DOWN = (0.0, -1.0, 0.0)
 # Radians at the three joints of a finger in a fist, and for each finger its curl at rest and its fan.
-_FIST = (1.4, 1.65, 1.0)
+FIST = (1.4, 1.65, 1.0)
 _REST_CURL = (0.0, -0.03, 0.03, 0.08)
 _FAN = (-0.17, -0.04, 0.1, 0.26)
 _TO_FINGERS = 1.45  # forearms from the elbow
@@ -44,31 +45,81 @@ def hang_arms(postures: Rows, sizes: Rows) -> None:
     """Start each upper arm from the base pose. Gestures then blend over it."""
     for person in range(len(postures)):
         posture, size = postures[person], sizes[person]
-        angles = posture.angles
         for side in range(2):
-            arm = p.ARM[side]
-            # Arms hang by gravity, whatever the chest does.
-            swung = about_x(-angles[arm + p.FLEXION] - 0.7 * angles[p.CHEST_PITCH])
-            upper = mul(swung, small_turn(0.0, -angles[arm + p.INWARD], size.arm_hang + angles[arm + p.ABDUCTION]))
-            elbow = angles[arm + p.ELBOW]
-            forearm = _TO_FINGERS * size.forearm
-            hand = rotate(upper, (0.0, -size.upper_arm - forearm * math.cos(elbow), forearm * math.sin(elbow)))
-            put_quat(posture.upper_arm, side, mul(small_turn(0.0, 0.0, _off_thigh(posture, size, side, hand)), upper))
+            upper = hanging(posture, size, side)
+            put_quat(posture.upper_arm, side, mul(small_turn(0.0, 0.0, off_thigh(posture, size, side, upper)), upper))
+
+
+@routine
+def hanging(posture: Row, size: Row, side: int) -> Quat:
+    """The upper arm's rotation from its channels. Arms hang by gravity, whatever the chest does."""
+    angles, arm = posture.angles, p.ARM[side]
+    swung = about_x(-angles[arm + p.FLEXION] - 0.7 * angles[p.CHEST_PITCH])
+    return mul(swung, small_turn(0.0, -angles[arm + p.INWARD], size.arm_hang + angles[arm + p.ABDUCTION]))
 
 
 @routine
 def from_shoulder(point: Vec, posture: Row, size: Row, side: int) -> Vec:
     """A point of the world, seen from the shoulder in the chest's frame. The spine must be posed."""
-    x, y, z = rotate(inverse(quat_at(posture.chest, TURN)), sub(point, vec_at(posture.chest, PLACE)))
-    shoulder = (size.shoulder[0], size.shoulder[1] - size.chest[1], size.shoulder[2] - size.chest[2])
-    return sub(((1.0 - 2.0 * side) * x, y, z), shoulder)
+    chest = quat_at(posture.chest, TURN)
+    return sub(for_arm(sub(point, vec_at(posture.chest, PLACE)), chest, side), _shoulder(size))
 
 
 @routine
-def _off_thigh(posture: Row, size: Row, side: int, hand: Vec) -> float:
-    """The further abduction that lets a hand pass a thigh that steps out or turns toward it."""
+def for_arm(vector: Vec, chest: Quat, side: int) -> Vec:
+    """A vector of the world in the chest's frame, mirrored for the right arm."""
+    x, y, z = rotate(inverse(chest), vector)
+    return (1.0 - 2.0 * side) * x, y, z
+
+
+@routine
+def gravity_on(posture: Row, side: int) -> Vec:
+    return for_arm(DOWN, quat_at(posture.chest, TURN), side)
+
+
+@routine
+def shoulder_on(size: Row, side: int, chest: Vec, turn: Quat) -> Vec:
+    """The shoulder's neutral place in the world."""
+    x, y, z = _shoulder(size)
+    return add(chest, rotate(turn, ((1.0 - 2.0 * side) * x, y, z)))
+
+
+@routine
+def _shoulder(size: Row) -> Vec:
+    return size.shoulder[0], size.shoulder[1] - size.chest[1], size.shoulder[2] - size.chest[2]
+
+
+@routine
+def _girdle(along: Vec, shrug: float, free: float) -> Quat:
+    """The shoulder girdle follows the arm up and forward."""
+    return small_turn(0.0, -0.13 * free * along[2], free * (shrug + 0.36 * ease(along[1], -0.85, 1.2)))
+
+
+@routine
+def shoulder_shift(size: Row, along: Vec, free: float) -> Vec:
+    """How far the girdle carries the shoulder of an arm that lies `along` a direction."""
+    collar = (size.collar[0], size.collar[1], size.collar[2])
+    return sub(rotate(_girdle(along, 0.0, free), collar), collar)
+
+
+@routine
+def wrist_bend(flexion: float, deviation: float) -> Quat:
+    return small_turn(-deviation, 0.0, -flexion)
+
+
+@routine
+def thigh_from_shoulder(posture: Row, size: Row, side: int) -> tuple[Vec, Vec]:
+    """The hip, and the way from it to the knee."""
     hip = from_shoulder(vec_at(posture.hips, side), posture, size, side)
-    along = sub(from_shoulder(vec_at(posture.knees, side), posture, size, side), hip)
+    return hip, sub(from_shoulder(vec_at(posture.knees, side), posture, size, side), hip)
+
+
+@routine
+def off_thigh(posture: Row, size: Row, side: int, upper: Quat) -> float:
+    """The further abduction that lets a hand pass a thigh that steps out or turns toward it."""
+    elbow, forearm = posture.angles[p.ARM[side] + p.ELBOW], _TO_FINGERS * size.forearm
+    hand = rotate(upper, (0.0, -size.upper_arm - forearm * math.cos(elbow), forearm * math.sin(elbow)))
+    hip, along = thigh_from_shoulder(posture, size, side)
     # The hand gives way sideways, so what counts is the part of the thigh that is level with it, seen from the side.
     seen = (0.0, along[1], along[2])
     nearest = add(hip, scale(along, clamp(dot(sub(hand, hip), seen) / dot(seen, seen), -0.2, 1.0)))
@@ -91,16 +142,18 @@ def pose_arms(postures: Rows, rotations: Floats) -> None:
 @routine
 def _pose_arm(posture: Row, side: int, pose: Floats) -> None:
     angles, arm, upper = posture.angles, p.ARM[side], quat_at(posture.upper_arm, side)
-    along = rotate(upper, (0.0, -1.0, 0.0))
-    # The shoulder girdle follows the arm up and forward.
-    girdle = small_turn(0.0, -0.13 * along[2], posture.shrug + 0.36 * ease(along[1], -0.85, 1.2))
+    girdle = _girdle(rotate(upper, DOWN), posture.shrug, 1.0 - posture.girdle_locked[side])
     _put(pose, hanim.CLAVICLE[side], side, girdle)
     _put(pose, hanim.SHOULDER[side], side, mul(inverse(girdle), upper))
     # Sharing the forearm's twist between its two ends keeps the skin from wringing.
     half_twist = about_y(-angles[arm + p.PRONATION] / 2)
-    _put(pose, hanim.ELBOW[side], side, mul(about_x(-angles[arm + p.ELBOW]), half_twist))
-    wrist = small_turn(-angles[arm + p.WRIST_DEVIATION], 0.0, -angles[arm + p.WRIST_FLEXION])
-    _put(pose, hanim.WRIST[side], side, mul(half_twist, wrist))
+    upper_twist = lower_twist = half_twist
+    if posture.wrist_locked[side] > 0.0:
+        moved = about_y(-posture.wrist_locked[side] * angles[arm + p.PRONATION] / 2)
+        upper_twist, lower_twist = mul(half_twist, moved), mul(half_twist, inverse(moved))
+    _put(pose, hanim.ELBOW[side], side, mul(about_x(-angles[arm + p.ELBOW]), upper_twist))
+    wrist = wrist_bend(angles[arm + p.WRIST_FLEXION], angles[arm + p.WRIST_DEVIATION])
+    _put(pose, hanim.WRIST[side], side, mul(lower_twist, wrist))
 
 
 @routine
@@ -128,7 +181,7 @@ def _pose_hand(posture: Row, side: int, pose: Floats) -> None:
                 pose,
                 joint + 3 * (finger + 1) + link,
                 side,
-                mul(small_turn(fan, 0.0, 0.0), about_z(-_FIST[link] * curl)),
+                mul(small_turn(fan, 0.0, 0.0), about_z(-FIST[link] * curl)),
             )
 
 

@@ -3,7 +3,7 @@
 import math
 
 from walkon.geometry.easing import clamp
-from walkon.geometry.rigid import Quat, Vec, about_x, cross, dot, from_axes, mul, scale, sub, unit
+from walkon.geometry.rigid import Quat, Vec, about_x, cross, dot, from_axes, length, mul, normalized, scale, sub, unit
 from walkon.kernels import routine
 
 
@@ -35,3 +35,10 @@ def aim_limb(upper: float, lower: float, bend: float, toward: Vec, hinge: Vec) -
     up = scale(unit(toward), -1.0)
     across = unit(sub(hinge, scale(up, dot(hinge, up))))
     return mul(from_axes(across, up, cross(across, up)), about_x(-upper_bone_lead(upper, lower, bend)))
+
+
+@routine
+def swing_between(start: Vec, end: Vec) -> Quat:
+    """The least rotation that takes one direction to another."""
+    x, y, z = cross(start, end)
+    return normalized((x, y, z, length(start) * length(end) + dot(start, end) + 1e-12))

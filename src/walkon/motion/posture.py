@@ -31,6 +31,12 @@ POSTURE = np.dtype(
         ("seated", "f8"),  # 1 on a seat, 0 on the feet
         ("lowered", "f8"),  # metres by which sitting brings the head down
         ("gripping", "f8", 2),  # how much of each arm an aid has
+        ("crouch", "f8"),  # metres below its neutral height that the knees let the pelvis down to, if any
+        ("limited", "?"),  # the upper body has had a deficit, so its abilities must be read
+        ("acting", "f8", 2),  # how much of each arm a gesture or a reach has
+        ("homing", "f8", 2),  # how hard that arm is trying to be exact, which brings out an action tremor
+        ("girdle_locked", "f8", 2),  # 1 keeps that collarbone still
+        ("wrist_locked", "f8", 2),  # 1 keeps all of that forearm's twist out of the wrist joint
         ("shrug", "f8"),  # radians that both collarbones lift
         ("upper_arm", "f8", (2, 4)),  # rotations in the chest's frame, the right one mirrored to the left
         ("hips", "f8", (2, 3)),  # in the world, once the legs are posed

@@ -1,7 +1,10 @@
 """Bend the spine and neck to the chest and head orientations of a posture."""
 
+import math
+
 from walkon.arrays import Floats, Row, Rows
 from walkon.body import hanim
+from walkon.geometry.easing import wrap
 from walkon.geometry.rigid import (
     NO_TURN,
     Quat,
@@ -35,6 +38,42 @@ def oriented(angles: Floats, pitch_channel: int) -> Quat:
     return mul(about_y(angles[pitch_channel + 1]), small_turn(angles[pitch_channel], 0.0, angles[pitch_channel + 2]))
 
 
+@routine
+def orient(angles: Floats, pitch_channel: int, turn: Quat) -> None:
+    """The inverse of `oriented`."""
+    yaw = wrap(2.0 * math.atan2(turn[1], turn[3]))
+    x, _, z, w = mul(about_y(-yaw), turn)
+    sine = math.hypot(x, z) + 1e-12
+    angle = 2.0 * math.atan2(sine, abs(w))
+    # This undoes the series in `small_turn`, which falls short of a large angle.
+    gain = math.copysign(angle * (1.0 + angle**6 / 1600.0) / sine, w)
+    angles[pitch_channel], angles[pitch_channel + 1], angles[pitch_channel + 2] = gain * x, yaw, gain * z
+
+
+@routine
+def chest_on(size: Row, angles: Floats, place: Vec, turn: Quat) -> tuple[Vec, Quat]:
+    """Where these channels would put the chest over a root, and its rotation."""
+    for level in range(len(_TRUNK_SHARES)):
+        place, turn = add(place, rotate(turn, vec_at(size.spine, level))), mul(turn, _vertebra(angles, level))
+    return add(place, rotate(turn, vec_at(size.spine, len(_TRUNK_SHARES)))), turn
+
+
+@routine
+def rough_eyes(size: Row, chest: Vec, turn: Quat) -> Vec:
+    """Where the eyes are over a chest, if the neck is straight."""
+    return add(chest, rotate(turn, (0.0, size.eye_height - size.chest[1], 0.11 * size.leg)))
+
+
+@routine
+def _vertebra(angles: Floats, level: int) -> Quat:
+    flexion, twist, bend = _TRUNK_SHARES[level]
+    return small_turn(
+        flexion * (angles[p.CHEST_PITCH] - angles[p.PELVIS_PITCH]),
+        twist * (angles[p.CHEST_YAW] - angles[p.PELVIS_YAW]),
+        bend * (angles[p.CHEST_ROLL] - angles[p.PELVIS_ROLL]),
+    )
+
+
 @kernel
 def pose_spines(postures: Rows, offsets: Floats, roots: Floats, rotations: Floats) -> None:
     """The root must be placed. This also notes where the chest, head and eyes are, for the layers that follow."""
@@ -45,13 +84,8 @@ def pose_spines(postures: Rows, offsets: Floats, roots: Floats, rotations: Float
 @routine
 def _pose_spine(posture: Row, offsets: Floats, place: Vec, pose: Floats) -> None:
     angles, turn = posture.angles, quat_at(pose, hanim.ROOT)
-    flexion = angles[p.CHEST_PITCH] - angles[p.PELVIS_PITCH]
-    twist = angles[p.CHEST_YAW] - angles[p.PELVIS_YAW]
-    bend = angles[p.CHEST_ROLL] - angles[p.PELVIS_ROLL]
     for level in range(len(_TRUNK_SHARES)):
-        shares = _TRUNK_SHARES[level]
-        local = small_turn(flexion * shares[0], twist * shares[1], bend * shares[2])
-        place, turn = _set(pose, offsets, hanim.VL5 + level, local, place, turn)
+        place, turn = _set(pose, offsets, hanim.VL5 + level, _vertebra(angles, level), place, turn)
     place, turn = _set(pose, offsets, hanim.VT1, NO_TURN, place, turn)
     put_vec(posture.chest, PLACE, place)
     put_quat(posture.chest, TURN, turn)

@@ -40,6 +40,7 @@ class Frame:
         walkers.pose(roots, rotations)
         for family in aids:
             family.support(now, offsets, roots, rotations)
+        layers.settle_spines(now, roots, rotations)
         pose_spines(walkers.postures.rows, offsets, roots, rotations)
         layers.hang_arms(now)
         for family in aids:

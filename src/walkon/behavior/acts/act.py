@@ -14,6 +14,7 @@ Times: TypeAlias = Mapping[str, float]  # by sync point, on the scene's clock
 
 SEVEN_POINTS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
 LEGS, EYES, HANDS = "the legs", "the gaze", ("the left hand", "the right hand")
+BEYOND_ABILITY = "BEYOND_ABILITY"  # a type of warning
 # How readily a phase changes its length. Spare time goes to the hold after a stroke, or failing that to the one before.
 RIGID, STRIKING, WAITING, HOLDING = 1e-5, 0.3, 15.0, 1000.0
 

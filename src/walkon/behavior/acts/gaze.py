@@ -1,14 +1,20 @@
 """<gaze> and <gazeShift>."""
 
 import math
+from dataclasses import replace
 
 from walkon.arrays import Row
-from walkon.behavior.acts.act import EYES, HOLDING, Situation, Times, TrackedAct
+from walkon.behavior.acts.act import BEYOND_ABILITY, EYES, HOLDING, Situation, Times, TrackedAct
 from walkon.behavior.acts.attributes import Attributes
-from walkon.behavior.acts.targets import Facing, find_target
+from walkon.behavior.acts.hands import slowed
+from walkon.behavior.acts.targets import Facing, Target, find_target, footing_of
+from walkon.behavior.controllers.gaze import EYES_MOST, EYES_MOST_DOWN, EYES_MOST_UP, GIVES_UP
 from walkon.behavior.controllers.tracks import NO_TARGET
 from walkon.behavior.schedule import Phase, Timing
+from walkon.body import abilities as a
 from walkon.gait.group import Walker
+from walkon.geometry.easing import clamp
+from walkon.motion.ranges import limits_upper_body, spine_room
 
 # The head's share of the turn, the trunk's share of the head's, and the degrees beyond which the feet turn.
 _INFLUENCES = {
@@ -32,7 +38,7 @@ _DIRECTIONS = {
     "DOWNLEFT": (1, 1),
     "NONE": (0, 0),
 }
-_BLINKS_FROM = math.radians(35)
+_BLINKS_FROM, _EYES_AT_EASE = math.radians(35), math.radians(18)
 
 
 class Gaze(TrackedAct):
@@ -53,16 +59,41 @@ class Gaze(TrackedAct):
         self._offset = (leftward * size, downward * size)
         self._head_share, self._trunk_share, widest = _INFLUENCES[influence]
         self._target = None if name is None else find_target(name, situation)
-        self._facing = self._target and Facing(self._target, -math.radians(widest), math.radians(widest))
+        self._facing = self._target and self._face(self._target, math.radians(widest), situation.walker.abilities)
         self._stage = situation.stage
 
         bearing = self._target.bearing(situation.walker.place(situation.now)) if self._target else 0.0
         self._sweep = math.hypot(bearing + self._offset[0], self._offset[1])
-        turning = Phase(0.1, max(0.38 + 0.25 * self._sweep, self._facing.seconds(situation) if self._facing else 0.0))
-        super().__init__(self._timing(turning), situation.stage.layers.gazes, situation.person)
+        phases = Phase(0.1, 0.38 + 0.25 * self._sweep), Phase(0.1, 0.45 + 0.2 * min(self._sweep, 1.5))
+        turning, returning = slowed(phases, situation.walker.abilities, [a.NECK])
+        if self._facing:
+            turning = replace(turning, natural=max(turning.natural, self._facing.seconds(situation)))
+            if (miss := self._miss(self._facing, situation)) > math.radians(1):
+                message = f"the eyes, neck and trunk stop {math.degrees(miss):.0f} degrees short of '{name}'."
+                self.warnings = ((BEYOND_ABILITY, message),)
+        super().__init__(self._timing(turning, returning), situation.stage.layers.gazes, situation.person)
 
-    def _timing(self, turning: Phase) -> Timing:
-        returning = Phase(0.1, 0.45 + 0.2 * min(self._sweep, 1.5))
+    def _face(self, target: Target, widest: float, abilities: Row) -> Facing:
+        """The feet turn when the neck and trunk together would leave the eyes too far round."""
+        right, left = _spine_sweep(abilities, 1)
+        wanted = clamp(0.0, right, left)
+        least, most = max(right - _EYES_AT_EASE, wanted - widest), min(left + _EYES_AT_EASE, wanted + widest)
+        return Facing(target, least, most, wanted)
+
+    def _miss(self, facing: Facing, situation: Situation) -> float:
+        """The radians by which deficits keep the eyes off the target."""
+        abilities = situation.walker.abilities
+        if not limits_upper_body(abilities):
+            return 0.0
+        footing, (x, y, z) = footing_of(situation), facing.target.point
+        eyes = footing.ground - footing.lowered + situation.walker.size["eye_height"]
+        pitch = math.atan2(eyes - y, math.dist(footing.place[:2], (x, z))) + self._offset[1]
+        yaw = (facing.wanted if facing.turns(situation) else facing.target.bearing(footing.place)) + self._offset[0]
+        (up, down), (right, left) = _spine_sweep(abilities, 0), _spine_sweep(abilities, 1)
+        across = yaw - clamp(yaw, right - EYES_MOST, left + EYES_MOST) if abs(yaw) < GIVES_UP else 0.0
+        return math.hypot(across, pitch - clamp(pitch, up - EYES_MOST_UP, down + EYES_MOST_DOWN))
+
+    def _timing(self, turning: Phase, returning: Phase) -> Timing:
         return Timing(("start", "ready", "relax", "end"), (turning, Phase(0.0, 1.5, give=HOLDING), returning))
 
     def steer(self, walker: Walker, times: Times) -> None:
@@ -84,7 +115,7 @@ class GazeShift(Gaze):
     claimed_between = ("start", "end")
     _lasting = True
 
-    def _timing(self, turning: Phase) -> Timing:
+    def _timing(self, turning: Phase, returning: Phase) -> Timing:
         return Timing(("start", "end"), (turning,))
 
     def start(self, times: Times) -> None:
@@ -95,3 +126,21 @@ class GazeShift(Gaze):
     def fill(self, row: Row, index: int) -> None:
         super().fill(row, index)
         self._tracks.find(self._replaced)["gone"], row["gone"] = row["gone"], math.inf
+
+
+class Glance(TrackedAct):
+    """The look that goes with another behaviour, which gives it its times."""
+
+    def __init__(self, target: Target, situation: Situation) -> None:
+        super().__init__(Timing(("start",), ()), situation.stage.layers.gazes, situation.person)
+        self._target = target
+
+    def fill(self, row: Row, index: int) -> None:
+        self._target.write(row)
+        row["head_share"] = _INFLUENCES[None][0]
+
+
+def _spine_sweep(abilities: Row, channel: int) -> tuple[float, float]:
+    """The least and most pitch (0) or yaw (1) that the neck and trunk give the head together."""
+    neck, trunk = (spine_room(abilities, joint, channel) for joint in (a.NECK, a.TRUNK))
+    return neck[0] + trunk[0], neck[1] + trunk[1]

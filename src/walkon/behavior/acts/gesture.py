@@ -3,48 +3,55 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from walkon.arrays import Row
-from walkon.behavior.acts.act import HANDS, SEVEN_POINTS, Situation, Times, TrackedAct
+from walkon.behavior.acts.act import BEYOND_ABILITY, HANDS, SEVEN_POINTS, Situation, Times, TrackedAct
+from walkon.behavior.acts.aiming import plan_aim
 from walkon.behavior.acts.attributes import Attributes
+from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed
 from walkon.behavior.acts.lexicon import GESTURES, POINTING, Shape
 from walkon.behavior.acts.targets import Facing, find_target
+from walkon.behavior.controllers.gesture import FORWARD, HAND
 from walkon.behavior.controllers.tracks import NO_TARGET
 from walkon.behavior.schedule import Timing
+from walkon.body import abilities as a
 from walkon.body.hanim import LEFT, RIGHT
 from walkon.gait.group import Walker
+from walkon.geometry.easing import clamp
+from walkon.motion.ranges import elbow_room, highest_lift
 
-_MODES = {
-    "LEFT_HAND": (LEFT,),
-    "RIGHT_HAND": (RIGHT,),
-    "BOTH_HANDS": (LEFT, RIGHT),
-    "LEFT": (LEFT,),
-    "RIGHT": (RIGHT,),
-    "BOTH": (LEFT, RIGHT),
-}
-# With the trunk's help, how far round an arm points on its own side and on the other.
-_OWN_SIDE, _OTHER_SIDE = math.radians(115), math.radians(40)
 _SAME_MOMENT = 0.04
+_POINTS_TRUE, _HARDLY_MOVES = math.radians(7), math.radians(45)
 
 
 class _ArmAct(TrackedAct):
     claimed_between = ("ready", "relax")
 
-    def __init__(self, shape: Shape, sides: tuple[int, ...], situation: Situation) -> None:
-        super().__init__(
-            Timing(SEVEN_POINTS, shape.phases), situation.stage.layers.gestures, situation.person, len(sides)
-        )
+    def __init__(self, shape: Shape, sides: tuple[int, ...], situation: Situation, at_least: float = 0.0) -> None:
+        """The arm takes `at_least` so many seconds to rise, if it is not hurried."""
+        abilities = situation.walker.abilities
+        rise, *rest = slowed(shape.phases, abilities, arm_joints(sides))
+        timing = Timing(SEVEN_POINTS, (replace(rise, natural=max(rise.natural, at_least)), *rest))
+        super().__init__(timing, situation.stage.layers.gestures, situation.person, len(sides))
         self._shape, self._sides = shape, sides
+        self._smallness = [float(abilities["smallness"][arm_joints([side])].mean()) for side in sides]
+        self._stiffness = [float(abilities["stiffness"][a.WRIST[side]]) for side in sides]
         self.claims = tuple(HANDS[side] for side in sides)
 
     def fill(self, row: Row, index: int) -> None:
+        smallness = self._smallness[index]
         row["side"], row["target"], row["keys"] = self._sides[index], NO_TARGET, 0
-        row["wag"], row["wag_rate"] = self._shape.wag.channels(), self._shape.wag_rate
-        for point, key in self._shape.keys.items():
+        row["wag"], row["wag_rate"] = (1.0 - 0.8 * smallness) * self._shape.wag.channels(), self._shape.wag_rate
+        row["lift"], row["dexterity"] = 1.0 - 0.35 * smallness, 1.0 - 0.7 * self._stiffness[index]
+        keys = np.array([key.channels() for key in self._shape.keys.values()])
+        keys[:, :HAND] += 0.75 * smallness * (keys[-1, :HAND] - keys[:, :HAND])
+        for point, key in zip(self._shape.keys, keys, strict=True):
             time = row["times"][point]
             # The two keys of a hold that takes no time are one, which the arm passes without stopping.
             if row["keys"] == 0 or time > row["key_times"][row["keys"] - 1] + _SAME_MOMENT:
                 row["keys"] += 1
-            row["key_times"][row["keys"] - 1], row["key_values"][row["keys"] - 1] = time, key.channels()
+            row["key_times"][row["keys"] - 1], row["key_values"][row["keys"] - 1] = time, key
 
 
 class Gesture(_ArmAct):
@@ -52,23 +59,36 @@ class Gesture(_ArmAct):
         lexeme = attributes.choice("lexeme", "type", "name", among=GESTURES)
         if lexeme is None:
             raise attributes.missing("lexeme")
-        super().__init__(GESTURES[lexeme], _sides(attributes, situation, RIGHT), situation)
+        sides = hands_to_try(attributes, situation, RIGHT)[0]
+        super().__init__(GESTURES[lexeme], sides, situation)
+        for side in sides:
+            if _freedom(situation.walker.abilities, side) < _HARDLY_MOVES:
+                self.warnings += ((BEYOND_ABILITY, f"{HANDS[side]} can hardly be raised, so the {lexeme} is slight."),)
 
 
 class Pointing(_ArmAct):
     def __init__(self, attributes: Attributes, situation: Situation) -> None:
-        name = attributes.text("target")
+        name = attributes.text("target", "sbm:target-pos")
         if name is None:
             raise attributes.missing("target")
         self._target = find_target(name, situation)
         on_the_left = self._target.bearing(situation.walker.place(situation.now)) > math.radians(8)
-        sides = _sides(attributes, situation, LEFT if on_the_left else RIGHT)
-        least = -(_OTHER_SIDE if LEFT in sides else _OWN_SIDE)
-        most = _OTHER_SIDE if RIGHT in sides else _OWN_SIDE
-        self._facing = Facing(self._target, least, most, 0.35 * (least + most))
-        rise, *rest = POINTING.phases
-        rise = replace(rise, natural=max(rise.natural, self._facing.seconds(situation)))
-        super().__init__(replace(POINTING, phases=(rise, *rest)), sides, situation)
+        tried = []
+        for sides in hands_to_try(attributes, situation, LEFT if on_the_left else RIGHT, "sbm:reach-type"):
+            aims = [plan_aim(self._target, side, situation) for side in sides]
+            tried.append((max(aim.miss for aim in aims), sides, aims))
+            if tried[-1][0] < _POINTS_TRUE:
+                break
+        miss, sides, self._aims = min(tried, key=lambda attempt: attempt[0])
+        least, most = max(aim.least for aim in self._aims), min(aim.most for aim in self._aims)
+        wanted = sum(aim.wanted for aim in self._aims) / len(sides)
+        self._facing = Facing(self._target, least, most, clamp(wanted, min(least, most), max(least, most)))
+        super().__init__(POINTING, sides, situation, self._facing.seconds(situation))
+        if miss >= _POINTS_TRUE:
+            hands = " and ".join(HANDS[side] for side in sides)
+            self.warnings = (
+                (BEYOND_ABILITY, f"{hands} can point only within {math.degrees(miss):.0f} degrees of '{name}'."),
+            )
 
     def steer(self, walker: Walker, times: Times) -> None:
         self._facing.steer(walker, times["start"])
@@ -76,9 +96,14 @@ class Pointing(_ArmAct):
     def fill(self, row: Row, index: int) -> None:
         super().fill(row, index)
         self._target.write(row)
+        row["easy"], row["lean"] = self._aims[index].easy, self._aims[index].lean / len(self._aims)
+        # A small point is a shorter one; it must still be aimed.
+        row["lift"] = 1.0
+        row["key_values"][:, FORWARD] *= 1.0 - 0.25 * self._smallness[index]
 
 
-def _sides(attributes: Attributes, situation: Situation, preferred: int) -> tuple[int, ...]:
-    if mode := attributes.choice("mode", "hand", among=_MODES):
-        return _MODES[mode]
-    return (preferred if situation.is_free(HANDS[preferred]) else 1 - preferred,)
+def _freedom(abilities: Row, side: int) -> float:
+    """The radians through which the shoulder and the elbow together can raise a hand."""
+    low, high = elbow_room(abilities, side)
+    back, forward = abilities["ranges"][a.SHOULDER[side], a.FLEXION]
+    return float(min(highest_lift(abilities, side), forward - max(back, 0.0)) + 0.5 * (high - low))

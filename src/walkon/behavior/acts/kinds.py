@@ -9,7 +9,7 @@ from walkon.behavior.acts.gaze import Gaze, GazeShift
 from walkon.behavior.acts.gesture import Gesture, Pointing
 from walkon.behavior.acts.head import Head
 from walkon.behavior.acts.locomotion import Locomotion
-from walkon.behavior.acts.reach import Reach
+from walkon.behavior.acts.reach import plan_reach
 from walkon.behavior.acts.stance import Stance
 from walkon.behavior.acts.wait import Wait
 
@@ -23,8 +23,9 @@ KINDS: dict[str, Callable[[Attributes, Situation], Act]] = {
     "wait": Wait,
     "walkon:impairment": ChangeOfImpairment,
     "walkon:aid": ChangeOfAid,
-    "walkon:reach": Reach,
-    "sbm:reach": Reach,
+    "reach": plan_reach,
+    "walkon:reach": plan_reach,
+    "sbm:reach": plan_reach,
     "posture": Stance,
     "postureShift": Stance,
 }

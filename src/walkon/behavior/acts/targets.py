@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 
 from walkon.arrays import Row
-from walkon.behavior.acts.act import Refusal, Situation
+from walkon.behavior.acts.act import LEGS, Refusal, Situation
 from walkon.behavior.acts.attributes import as_number
+from walkon.behavior.acts.reachability import Footing
 from walkon.behavior.controllers.tracks import AT_POINT
 from walkon.behavior.script import NO_SUCH_TARGET
 from walkon.errors import suggest
@@ -14,7 +15,7 @@ from walkon.gait.group import Walker
 from walkon.geometry.rigid import Vec
 
 FURTHEST = 100_000.0  # metres from the origin; single precision in the written files is coarser than 1 cm beyond
-_SETTLING_SECONDS = 0.35
+SETTLING_SECONDS = 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,19 @@ def find_target(text: str, situation: Situation) -> Target:
     return Target((numbers[0], numbers[1] if len(numbers) == 3 else 0.0, numbers[-1]))
 
 
+def footing_of(situation: Situation, later: float = 0.0) -> Footing:
+    """Where the person will have stopped, or for one who is on their way, where they will be so much `later`."""
+    walker, busy = situation.walker, situation.walker.going
+    place = walker.station
+    if busy:
+        walker = walker.double()
+        walker.advance(situation.now + later)
+        place = walker.place(situation.now + later)
+    ground = situation.stage.walkers.place.height_at(place[0], place[1])
+    free = not busy and situation.is_free(LEGS)
+    return Footing(place, ground, bends=free, moves=free)
+
+
 @dataclass(frozen=True, slots=True)
 class Facing:
     """A wish to have a target between two bearings. Feet that have nothing else to do turn to bring it to a third."""
@@ -75,12 +89,15 @@ class Facing:
             return None
         return walker.station[2] + bearing - self.wanted
 
+    def turns(self, situation: Situation) -> bool:
+        return self._heading(situation.walker) is not None
+
     def seconds(self, situation: Situation) -> float:
         """Until the body is round."""
         walker = situation.walker
         if (heading := self._heading(walker)) is None:
             return 0.0
-        return walker.seconds_for(walker.turn_to(heading), situation.now) - _SETTLING_SECONDS
+        return walker.seconds_for(walker.turn_to(heading), situation.now) - SETTLING_SECONDS
 
     def steer(self, walker: Walker, now: float) -> None:
         walker.advance(now)

@@ -11,17 +11,20 @@ from walkon.behavior.controllers.tracks import (
     RELAX,
     START,
     TARGET_FIELDS,
+    pelvis_share,
     target_point,
     track_type,
     uncut,
     upright_eyes,
 )
+from walkon.body import abilities as a
 from walkon.body import hanim
 from walkon.body.face import FACE_SHAPES
 from walkon.geometry.easing import clamp, ease, glide, mix, soft_clamp, wrap
 from walkon.geometry.rigid import Vec, about_x, about_y, inverse, length, mul, put_quat, quat_at, rotate, scale, sub
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
+from walkon.motion.ranges import spine_room, within
 from walkon.motion.spine import TURN
 
 GAZE = track_type(
@@ -36,14 +39,15 @@ GAZE = track_type(
 # A part that the behaviour leaves still joins in all the same when the parts above it reach these angles.
 _EYES_EASY, _EYES_EASY_UP, _EYES_EASY_DOWN = math.radians(36), math.radians(24), math.radians(36)
 _NECK_EASY, _NECK_EASY_UP, _NECK_EASY_DOWN = math.radians(62), math.radians(45), math.radians(42)
-_EYES_MOST, _EYES_MOST_UP, _EYES_MOST_DOWN = math.radians(48), math.radians(36), math.radians(52)
-_GIVES_UP = math.radians(135)
+EYES_MOST, EYES_MOST_UP, EYES_MOST_DOWN = math.radians(48), math.radians(36), math.radians(52)
+GIVES_UP = math.radians(135)
+_SOFTNESS = math.radians(4)
 _SACCADE_SECONDS = 0.1
 _BLINK, _LOOK_DOWN, _LOOK_UP = (FACE_SHAPES.index(f"eye{shape}Left") for shape in ("Blink", "LookDown", "LookUp"))
 
 
 @kernel
-def turn_to_gaze(tracks: Rows, postures: Rows, sizes: Rows, now: float) -> None:
+def turn_to_gaze(tracks: Rows, postures: Rows, sizes: Rows, abilities: Rows, now: float) -> None:
     """Turn heads and trunks."""
     for lasting in (True, False):
         for row in range(len(tracks)):
@@ -52,16 +56,20 @@ def turn_to_gaze(tracks: Rows, postures: Rows, sizes: Rows, now: float) -> None:
                 posture = postures[track.person]
                 eyes = upright_eyes(posture, sizes[track.person])
                 yaw, pitch, _ = _bearing(track, posture, sub(target_point(track, postures, sizes, False), eyes))
-                _turn(track, posture, yaw, pitch, now)
+                _turn(track, posture, abilities[track.person], yaw, pitch, now)
 
 
 @routine
-def _turn(track: Row, posture: Row, yaw: float, pitch: float, now: float) -> None:
+def _turn(track: Row, posture: Row, abilities: Row, yaw: float, pitch: float, now: float) -> None:
     times, angles, fade = track.times, posture.angles, uncut(track, now)
     head_yaw = _share(yaw, track.head_share, _EYES_EASY, _EYES_EASY)
     head_pitch = _share(pitch, 0.8 * track.head_share, _EYES_EASY_UP, _EYES_EASY_DOWN)
     trunk_yaw = _share(head_yaw, track.trunk_share, _NECK_EASY, _NECK_EASY)
     trunk_pitch = _share(head_pitch, 0.4 * track.trunk_share, _NECK_EASY_UP, _NECK_EASY_DOWN)
+    with_pelvis = pelvis_share(posture, abilities)
+    if posture.limited:
+        head_pitch, trunk_pitch = _within_room(posture, abilities, 0, head_pitch, trunk_pitch, 0.0)
+        head_yaw, trunk_yaw = _within_room(posture, abilities, 1, head_yaw, trunk_yaw, with_pelvis)
 
     lag = 0.15 * (times[READY] - times[START])
     leaving = 0.0 if track.lasting else glide(now, times[RELAX], times[END])
@@ -73,8 +81,22 @@ def _turn(track: Row, posture: Row, yaw: float, pitch: float, now: float) -> Non
         change = trunk * (wanted - posture.gaze_turn[axis])
         posture.gaze_turn[axis] += change
         angles[p.CHEST_PITCH + axis] += change
-        angles[p.PELVIS_PITCH + axis] += 0.25 * axis * posture.still * change
+        angles[p.PELVIS_PITCH + axis] += axis * with_pelvis * change
     posture.attention = mix(posture.attention, 1.0, head)
+
+
+@routine
+def _within_room(
+    posture: Row, abilities: Row, axis: int, head: float, trunk: float, with_pelvis: float
+) -> tuple[float, float]:
+    """Pass what the neck cannot do to the trunk, and leave what neither can to the eyes."""
+    chest = posture.angles[p.CHEST_PITCH + axis] - posture.gaze_turn[axis]
+    bent = chest - (posture.angles[p.PELVIS_PITCH + axis] - with_pelvis * posture.gaze_turn[axis])
+    least, most = spine_room(abilities, a.NECK, axis)
+    trunk = head - chest - within(head - chest - trunk, least, most, _SOFTNESS)
+    low, high = spine_room(abilities, a.TRUNK, axis)
+    trunk = within(trunk, (low - bent) / (1.0 - with_pelvis), (high - bent) / (1.0 - with_pelvis), _SOFTNESS)
+    return chest + trunk + within(head - chest - trunk, least, most, _SOFTNESS), trunk
 
 
 @routine
@@ -91,7 +113,7 @@ def _bearing(track: Row, posture: Row, toward: Vec) -> tuple[float, float, float
     level = math.hypot(toward[0], toward[2])
     yaw = wrap(math.atan2(toward[0], toward[2]) - posture.heading + track.offset[0])
     # What passes behind or underfoot is let go of, or the head would whip round.
-    followed = (1.0 - ease(abs(yaw), _GIVES_UP, math.pi)) * ease(level, 0.02, 0.14)
+    followed = (1.0 - ease(abs(yaw), GIVES_UP, math.pi)) * ease(level, 0.02, 0.14)
     pitch = math.atan2(-toward[1], level) + track.offset[1]
     return yaw * followed, pitch * mix(0.3, 1.0, followed), 1.0 / max(length(toward), 0.12)
 
@@ -122,12 +144,12 @@ def pose_eyes(postures: Rows, offsets: Floats, rotations: Floats, faces: Floats)
         yaw, pitch = posture.heading + posture.look[0], posture.look[1]
         direction = (math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch))
         focus = scale(rotate(inverse(quat_at(posture.head, TURN)), direction), 1.0 / posture.look[2])
-        down = clamp(math.atan2(-focus[1], math.hypot(focus[0], focus[2])), -_EYES_MOST_UP, _EYES_MOST_DOWN)
+        down = clamp(math.atan2(-focus[1], math.hypot(focus[0], focus[2])), -EYES_MOST_UP, EYES_MOST_DOWN)
         tilt, open_share = about_x(down), 1.0 - posture.blink
         for side in range(2):
             eye = hanim.EYE[side]
-            across = clamp(math.atan2(focus[0] - offsets[person, eye, 0], focus[2]), -_EYES_MOST, _EYES_MOST)
+            across = clamp(math.atan2(focus[0] - offsets[person, eye, 0], focus[2]), -EYES_MOST, EYES_MOST)
             put_quat(rotations[person], eye, mul(about_y(across), tilt))
             faces[person, _BLINK + side] = posture.blink
-            faces[person, _LOOK_DOWN + side] = open_share * max(down, 0.0) / _EYES_MOST_DOWN
-            faces[person, _LOOK_UP + side] = open_share * max(-down, 0.0) / _EYES_MOST_UP
+            faces[person, _LOOK_DOWN + side] = open_share * max(down, 0.0) / EYES_MOST_DOWN
+            faces[person, _LOOK_UP + side] = open_share * max(-down, 0.0) / EYES_MOST_UP

@@ -21,13 +21,13 @@ from walkon.motion import posture as p
 HEAD = track_type(
     ("axis", "i8"),  # 0 pitch, 1 yaw, 2 roll
     ("depth", "f8"),  # radians at the stroke
+    ("trunk_share", "f8"),
     ("rebound", "f8"),  # where the head swings back to, as a share of the depth
     ("repetitions", "i8"),
 )
 
 _WIND_UP = -0.18
 _LAST_REPETITION = 0.65  # of the first one's size
-_TRUNK_SHARE = 0.08
 
 
 @kernel
@@ -38,7 +38,7 @@ def move_heads(tracks: Rows, postures: Rows, now: float) -> None:
             angle = track.depth * _excursion(track, now) * uncut(track, now)
             angles = postures[track.person].angles
             angles[p.HEAD_PITCH + track.axis] += angle
-            angles[p.CHEST_PITCH + track.axis] += _TRUNK_SHARE * angle
+            angles[p.CHEST_PITCH + track.axis] += track.trunk_share * angle
 
 
 @routine

@@ -1,39 +1,87 @@
-"""The layers that behaviours add to the base pose, in the groups in which a frame calls for them."""
+"""The layers that behaviours add to the base pose, in the groups in which a frame calls for them.
 
-from walkon.arrays import Floats
-from walkon.behavior.controllers import gaze, gesture, head, life
+A kernel that nobody needs is not called, and so is not compiled.
+"""
+
+from walkon.arrays import Floats, Row, Rows
+from walkon.behavior.controllers import carriage, gaze, gesture, head, life, reach, tremor
 from walkon.behavior.controllers.tracks import Tracks
 from walkon.gait.group import Walkers
+from walkon.motion.arm_limits import hold_arms
 from walkon.motion.arms import hang_arms, pose_arms
-from walkon.motion.limits import limit_spines
+from walkon.motion.limits import hold_spines, limit_spines
+from walkon.motion.ranges import limits_upper_body
 
 
 class Layers:
     def __init__(self, walkers: Walkers) -> None:
         self._walkers = walkers
         self.gazes, self.heads, self.gestures = Tracks(gaze.GAZE), Tracks(head.HEAD), Tracks(gesture.GESTURE)
+        self.reaches = Tracks(reach.REACH)
         self.resting_gaze: dict[int, int] = {}  # by person, the track of their latest gaze shift
+        self._anyone_limited = False
+
+    def heed(self, person: int, abilities: Row) -> None:
+        """Call this when a person has, or is about to have, new abilities."""
+        if limits_upper_body(abilities):
+            self._anyone_limited = self._walkers.postures.rows["limited"][person] = True
+
+    def _tables(self) -> tuple[Rows, Rows, Rows, Rows]:
+        group = self._walkers
+        return group.states.rows, group.postures.rows, group.sizes.rows, group.abilities.rows
 
     def enliven(self, now: float) -> None:
-        group = self._walkers
-        life.add_life(group.states.rows, group.sizes.rows, group.postures.rows, now)
+        states, postures, sizes, abilities = self._tables()
+        if self._anyone_limited:
+            carriage.damp_swings(postures, abilities)
+        life.add_life(states, sizes, postures, now)
 
     def turn_trunks(self, now: float) -> None:
         """The last to touch the pelvis."""
-        postures, sizes = self._walkers.postures.rows, self._walkers.sizes.rows
-        gaze.turn_to_gaze(self.gazes.rows, postures, sizes, now)
-        gesture.turn_to_aim(self.gestures.rows, postures, sizes, now)
-        head.move_heads(self.heads.rows, postures, now)
+        states, postures, sizes, abilities = self._tables()
+        if self._anyone_limited:
+            carriage.carry_heads(states, postures, abilities, now)
+        if len(self.gazes.rows):
+            gaze.turn_to_gaze(self.gazes.rows, postures, sizes, abilities, now)
+        if len(self.gestures.rows):
+            gesture.turn_to_aim(self.gestures.rows, postures, sizes, abilities, now)
+        if len(self.reaches.rows):
+            reach.lean_to_reach(self.reaches.rows, postures, now)
+        if len(self.heads.rows):
+            head.move_heads(self.heads.rows, postures, now)
+        if self._anyone_limited:
+            tremor.shake_heads(states, postures, abilities, now)
         limit_spines(postures)
+
+    def settle_spines(self, now: float, roots: Floats, rotations: Floats) -> None:
+        """The last to touch the chest and head. Roots must be placed."""
+        _, postures, sizes, abilities = self._tables()
+        if len(self.reaches.rows):
+            reach.correct_lean(self.reaches.rows, postures, sizes, roots, rotations, now)
+        if self._anyone_limited:
+            hold_spines(postures, sizes, abilities, rotations)
 
     def hang_arms(self, now: float) -> None:
         """Spines must be posed."""
-        hang_arms(self._walkers.postures.rows, self._walkers.sizes.rows)
+        _, postures, sizes, abilities = self._tables()
+        hang_arms(postures, sizes)
+        if self._anyone_limited:
+            carriage.carry_arms(postures, sizes, abilities)
 
     def finish(self, now: float, offsets: Floats, rotations: Floats, faces: Floats) -> None:
         """Arms, hands, eyes and face."""
-        postures, sizes = self._walkers.postures.rows, self._walkers.sizes.rows
-        gesture.move_arms(self.gestures.rows, postures, sizes, now)
+        states, postures, sizes, abilities = self._tables()
+        if len(self.gestures.rows):
+            gesture.shape_arms(self.gestures.rows, postures, sizes, now)
+            if self._anyone_limited:
+                gesture.fit_arms(self.gestures.rows, postures, sizes, abilities, now)
+            gesture.move_arms(self.gestures.rows, postures, now)
+        if len(self.reaches.rows):
+            reach.reach_arms(self.reaches.rows, postures, sizes, abilities, now)
+        if self._anyone_limited:
+            tremor.shake_arms(states, postures, abilities, now)
+            hold_arms(postures, abilities)
         pose_arms(postures, rotations)
-        gaze.aim_eyes(self.gazes.rows, postures, sizes, now)
+        if len(self.gazes.rows):
+            gaze.aim_eyes(self.gazes.rows, postures, sizes, now)
         gaze.pose_eyes(postures, offsets, rotations, faces)

@@ -19,16 +19,23 @@ def blink(since: float) -> float:
     return ease(since, 0.0, 0.07) * (1.0 - ease(since, 0.11, 0.26))
 
 
+@routine
+def blink_slot(key: int, now: float) -> int:
+    """Time is cut into slots with one blink in each."""
+    return math.floor(now / _BLINK_SECONDS + 2.0 + scatter(key + _BLINK, -1))
+
+
 @kernel
 def add_life(walkers: Rows, sizes: Rows, postures: Rows, now: float) -> None:
     """This also clears what the later layers add up."""
     for person in range(len(postures)):
         posture, key = postures[person], walkers[person].key
         angles = posture.angles
-        posture.gaze_turn[0] = posture.gaze_turn[1] = posture.attention = 0.0
+        posture.gaze_turn[0] = posture.gaze_turn[1] = posture.attention = posture.crouch = 0.0
 
         swing_gain = 1.0 + 0.18 * scatter(key + _MANNER, 0)
         for side in range(2):
+            posture.gripping[side] = posture.acting[side] = posture.homing[side] = 0.0
             angles[p.ARM[side] + p.FLEXION] *= swing_gain
             angles[p.ARM[side] + p.ELBOW] += 0.05 * scatter(key + _MANNER, 1 + side)
 
@@ -41,7 +48,7 @@ def add_life(walkers: Rows, sizes: Rows, postures: Rows, now: float) -> None:
         if posture.still > 0.0:
             _stand(posture, sizes[person], key, now)
 
-        slot = math.floor(now / _BLINK_SECONDS + 2.0 + scatter(key + _BLINK, -1))
+        slot = blink_slot(key, now)
         blinks_at = (slot - 2.0 - scatter(key + _BLINK, -1) + 0.45 + 0.4 * scatter(key + _BLINK, slot)) * _BLINK_SECONDS
         posture.blink = blink(now - blinks_at)
         posture.look[0] = angles[p.HEAD_YAW] * 1.3 + 0.07 * drift(key + _GLANCE_YAW, now / 1.7, 0.96)

@@ -9,6 +9,7 @@ from walkon.arrays import Row, Rows
 from walkon.geometry.easing import glide
 from walkon.geometry.rigid import Vec, about_y, add, rotate
 from walkon.kernels import routine
+from walkon.motion.ranges import hip_share
 from walkon.tables import Table
 
 FADE_SECONDS = 0.6
@@ -58,6 +59,13 @@ class Tracks:
 def uncut(track: Row, now: float) -> float:
     """1, fading to 0 after an interruption."""
     return 1.0 if now <= track.cut else 1.0 - glide(now, track.cut, track.cut + FADE_SECONDS)
+
+
+@routine
+def pelvis_share(posture: Row, abilities: Row) -> float:
+    """How much of a turn of the chest the pelvis takes just now."""
+    standing = posture.still * (1.0 - posture.seated)
+    return float(standing * hip_share(abilities)) if standing > 0.0 else 0.0
 
 
 @routine

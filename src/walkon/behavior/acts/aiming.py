@@ -1,0 +1,90 @@
+"""How the trunk and feet help an arm to point."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from walkon.arrays import Floats, Row
+from walkon.behavior.acts.act import Situation
+from walkon.behavior.acts.targets import Facing, Target, footing_of
+from walkon.behavior.controllers.gesture import ACROSS, BEHIND, MOST_TURN
+from walkon.body import abilities as a
+from walkon.geometry.easing import clamp
+from walkon.geometry.rigid import about_x, rotate
+from walkon.motion.arms import DOWN
+from walkon.motion.ranges import limits_upper_body, spine_room
+from walkon.motion.reaching import aim_error
+
+# Bearings are outward from straight ahead. A healthy arm points between the first two without the chest, and between
+# the second two without the feet.
+_EASY, _WITH_TRUNK = (math.radians(-8), math.radians(75)), (math.radians(-40), math.radians(115))
+_BEARINGS = np.linspace(ACROSS, BEHIND, 26)
+_LEANS = np.radians([0, 8, 16, 24])
+_ON_TARGET = math.radians(2.5)
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    easy: tuple[float, float]  # the outward bearings, from the chest, at which the arm does best
+    lean: float  # the chest's added pitch
+    least: float  # the bearings to the left, from the feet, that the trunk can bring there
+    most: float
+    wanted: float  # the one to turn to
+    miss: float = 0.0  # radians
+
+
+def plan_aim(target: Target, side: int, situation: Situation) -> Aim:
+    size, abilities, outward = situation.walker.size, situation.walker.abilities, 1.0 - 2.0 * side
+    if not limits_upper_body(abilities):
+        least, most = sorted(outward * end for end in _WITH_TRUNK)
+        return Aim(_EASY, 0.0, least, most, 0.35 * (least + most))
+
+    footing = footing_of(situation)
+    x, z, _ = footing.place
+    away = math.hypot(target.point[0] - x, target.point[2] - z)
+    height = target.point[1] - footing.ground + footing.lowered
+    lean, errors = _best_lean(size, abilities, side, away, height)
+    low, high = _longest_run(errors < max(_ON_TARGET, errors.min() + math.radians(1)))
+    if max(low, _EASY[0]) <= min(high, _EASY[1]):
+        low, high = max(low, _EASY[0]), min(high, _EASY[1])
+
+    twists = np.clip(spine_room(abilities, a.TRUNK, 1), -0.7 * MOST_TURN, 0.7 * MOST_TURN)
+    inward, back = sorted(outward * twists)
+    least, most = sorted((outward * (low + inward), outward * (high + back)))
+    wanted = outward * (
+        clamp(math.radians(26), low + 0.3 * (high - low), high - 0.3 * (high - low)) + clamp(0, inward, back)
+    )
+    bearing = target.bearing(footing.place)
+    if Facing(target, least, most).turns(situation):
+        bearing = wanted
+    beyond = outward * (bearing - clamp(bearing, least, most))
+    at_chest = (high if beyond > 0 else low) + beyond if beyond else clamp(outward * bearing, low, high)
+    miss = np.interp(at_chest, _BEARINGS, errors) + abs(at_chest - clamp(at_chest, ACROSS, BEHIND))
+    return Aim((low, high), lean, least, most, wanted, float(miss))
+
+
+def _best_lean(size: Row, abilities: Row, side: int, away: float, height: float) -> tuple[float, Floats]:
+    """The least change of the chest's pitch that lets the arm point, and the error that is left at each bearing."""
+    low, high = spine_room(abilities, a.TRUNK, 0)
+    upright = clamp(abilities["held"][a.TRUNK, a.FLEXION], low, high)
+    waist, best = 1.15 * size["leg"], None
+    for change in (0.0, *(sign * lean for lean in _LEANS[1:] for sign in (-1, 1))):
+        pitch = clamp(upright + change, low, high)
+        untip, errors = about_x(-pitch), np.empty(len(_BEARINGS))
+        for place, bearing in enumerate(_BEARINGS.tolist()):
+            x, y, z = rotate(untip, (away * math.sin(bearing), height - waist, away * math.cos(bearing)))
+            toward = (x - size["shoulder"][0], y + waist - size["shoulder"][1], z - size["shoulder"][2])
+            errors[place] = aim_error(size, abilities, side, toward, rotate(untip, DOWN))
+        if best is None or errors.min() < best[1].min() - math.radians(1):
+            best = pitch - upright, errors
+        if errors.min() < _ON_TARGET:
+            break
+    assert best is not None
+    return best
+
+
+def _longest_run(good: Floats) -> tuple[float, float]:
+    edges = np.flatnonzero(np.diff(np.r_[0, good, 0])).reshape(-1, 2)
+    first, end = edges[np.diff(edges).argmax()]
+    return float(_BEARINGS[first]), float(_BEARINGS[end - 1])
