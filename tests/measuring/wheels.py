@@ -1,7 +1,6 @@
 """What a written GLB shows of a wheelchair and the person in it."""
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from walkon.motion.grip import PALM
 
@@ -81,6 +80,6 @@ def joints(play):
 def hardest_jolt(play):
     """The greatest acceleration of any joint in metres a second squared, and the fastest turn in degrees a second."""
     step, names = play.times[1] - play.times[0], joints(play)
-    jolt = max(np.linalg.norm(np.diff(play.at(name), 2, axis=0), axis=1).max() for name in names)
-    turns = (Rotation.from_matrix(play.axes(name)) for name in names)
-    return jolt / step**2, np.degrees(max((each[1:] * each[:-1].inv()).magnitude().max() for each in turns)) / step
+    places, axes = (np.stack([read(name) for name in names], axis=1) for read in (play.at, play.axes))
+    cosine = (np.sum(axes[1:] * axes[:-1], axis=(2, 3)).min() - 1) / 2
+    return np.linalg.norm(np.diff(places, 2, axis=0), axis=2).max() / step**2, np.degrees(np.arccos(cosine)) / step

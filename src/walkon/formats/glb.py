@@ -1,5 +1,6 @@
 """Writes a take as binary glTF: a skin per person, and one animation for the whole scene."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -133,9 +134,11 @@ def _add_morph(document: Document, part: Part, shape: str) -> int:
 
 
 def _add_gear(document: Document, animation: _Animation, actor: Actor) -> list[int]:
-    nodes = []
+    nodes, seen = [], Counter[str]()
     for piece, (position, rotation) in zip(actor.gear, rest_poses(actor), strict=True):
-        name, size = f"{actor.id}_{piece.name}", np.full(3, float(piece.scales[0] > 0.0))
+        seen[piece.name] += 1  # Two chairs in turn both have wheels.
+        suffix = f"_{seen[piece.name]}" if seen[piece.name] > 1 else ""
+        name, size = f"{actor.id}_{piece.name}{suffix}", np.full(3, float(piece.scales[0] > 0.0))
         node: Json = {
             "name": name,
             "mesh": document.add("meshes", {"name": name, "primitives": [_primitive(document, piece.mesh)]}),

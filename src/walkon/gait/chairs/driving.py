@@ -134,7 +134,7 @@ def _change_speeds(chair: Row) -> None:
     """Choose the tick's span and the speeds at its end."""
     speeds, powered = chair.speeds[1], chair.build.powered
     speed = abs(speeds[0]) + abs(speeds[1])
-    wanted = wish(chair, 0.3 if powered else 1.2 * TICK)
+    wanted = wish(chair, 0.26 if powered else 1.2 * TICK)
     if powered:
         span, aim = TICK, soft_min(wanted.cruise, wanted.limit, 0.3 * wanted.cruise)
         aim = max(aim, 0.5 * min(wanted.cruise, wanted.limit))
@@ -144,6 +144,8 @@ def _change_speeds(chair: Row) -> None:
     chair.span = span
     for axis in range(2):
         goal = aim * (wanted.turn if axis else wanted.forward)
+        if not powered and axis == 0 and chair.stroke == RECOVERS:
+            goal = clamp(goal, min(speeds[0], 0.0), max(speeds[0], 0.0))
         lacking = goal - speeds[axis]
         slows = lacking * speeds[axis] < 0.0
         if powered:

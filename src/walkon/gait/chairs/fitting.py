@@ -12,8 +12,8 @@ from walkon.motion.limbs import limb_length
 
 _ADULT_ARM, _ADULT_LEG = 0.645, 0.93  # metres from shoulder to palm, and the hip's height, at 1.75 m
 _WHEEL, _DRIVE_WHEEL = 0.305, 0.175  # radii
-_ELBOW_AT_TOP, _ELBOW_ON_ARMREST = math.radians(76), math.radians(78)
-_ARC = np.radians(np.arange(-28.0, 71.0))
+_ELBOW_AT_TOP, _ELBOW_ON_ARMREST = math.radians(82), math.radians(78)
+_ARC = np.radians(np.arange(-26.0, 71.0))
 _LEAST_ARC = math.radians(16)
 _MARGIN = math.radians(7)  # kept from the ends of an arm's ranges, for the follow-through and for breathing
 # Metres a second for an adult with sound arms: their own pace and the most.
@@ -34,7 +34,7 @@ def fit_build(build: Row, size: Row, abilities: Row, powered: bool) -> None:
     build["rim"] = build["track"] + 0.02 + 0.025 * scale, 0.875 * wheel
 
     legs = [leg_frames(size, abilities, side, pelvis) for side in range(2)]
-    height = size["ankle"] - min(leg[0][1] for leg in legs) + (0.1 if powered else 0.065) * scale
+    height = size["ankle"] - min(leg[0][1] for leg in legs) + (0.1 if powered else 0.055) * scale
     if not powered:
         elbows = abilities["ranges"][list(a.ELBOW), a.FLEXION]
         reach = limb_length(size["upper_arm"], _to_palm(size), min(_ELBOW_AT_TOP, elbows[:, 1].min() - 2.0 * _MARGIN))
@@ -124,7 +124,7 @@ def _reachable_arc(build: Row, size: Row, abilities: Row) -> tuple[float, float]
     lead = np.arctan2(lower * np.sin(elbow), upper + lower * np.cos(elbow))
     shoulder = np.arctan2(toward[:, 2], -toward[:, 1]) - lead + chest + leans
 
-    excess = np.maximum(math.radians(34) - elbow, 0.0)
+    excess = np.maximum(math.radians(31) - elbow, 0.0)
     for angle, joints in ((elbow, a.ELBOW), (shoulder, a.SHOULDER)):
         low, high = abilities["ranges"][list(joints), a.FLEXION].T
         excess += np.maximum(np.maximum(low.max() + _MARGIN - angle, angle - high.min() + _MARGIN), 0.0)

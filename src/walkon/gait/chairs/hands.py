@@ -15,7 +15,7 @@ from walkon.motion.grip import grip_bar
 
 STICK = 0.22  # forearms from the joystick's pivot to the palm
 _THROW = 0.32  # radians
-_DIP, _CLEAR = 0.27, 0.1  # rim radii by which a returning hand swings toward the hub, and outward
+_DIP, _CLEAR = 0.42, 0.1  # rim radii by which a returning hand swings toward the hub, and outward
 _RELAXED = (0.2, 0.26, 0.15, 0.1)  # index, other fingers, thumb and spread
 _CHANGE_OF_HANDS = 1.0  # seconds
 
@@ -98,7 +98,7 @@ def _on_rim(chair: Row, abilities: Row, side: int, share: float, now: float) -> 
     )
     # The rim turns in the hand, which could not follow it all the way round.
     thumbward = between((-outward, 0.0, 0.3), (-0.15 * outward, -math.sin(0.6 * angle), math.cos(0.6 * angle)), hold)
-    return point, thumbward, hold, ease(hold, 0.6, 1.0) * (1.0 - 0.7 * ease(away, 0.0, 0.4))
+    return point, thumbward, hold, hold * (1.0 - 0.65 * math.sqrt(away))
 
 
 @routine

@@ -9,10 +9,10 @@ from walkon.geometry.rigid import Quat, Vec, about_x, about_y, about_z, add, mul
 from walkon.kernels import kernel, routine
 
 _SLOUCH, _LEAN_BACK = math.radians(12), math.radians(4)  # the pelvis rolls back, and the chest rests a little back
-_THIGH_RISE, _SHANK_LEAD = math.radians(2), math.radians(10)
+_THIGH_RISE, _SHANK_LEAD = math.radians(3), math.radians(12)
 _BY_THE_BACK, _MOST_DROP = math.radians(18), math.radians(22)
 _DROOP = math.radians(12)  # of a foot on a raised leg rest
-LEAN = math.radians(15)  # by the end of a push
+_LEAN = math.radians(19)  # by the end of a push
 
 
 @routine
@@ -36,7 +36,7 @@ def trunk_angles(abilities: Row) -> tuple[float, float, float, float]:
         recline = max(recline, lacking - drop)
     pelvis = -slouch - _LEAN_BACK - recline
     bend = within(slouch + 0.25 * recline, abilities, a.TRUNK, a.FLEXION)
-    return recline, pelvis, pelvis + bend, clamp(abilities.ranges[a.TRUNK, a.FLEXION, 1] - bend - 0.1, 0.0, LEAN)
+    return recline, pelvis, pelvis + bend, clamp(abilities.ranges[a.TRUNK, a.FLEXION, 1] - bend - 0.1, 0.0, _LEAN)
 
 
 @kernel
@@ -61,7 +61,7 @@ def leg_frames(size: Row, abilities: Row, side: int, pelvis: float) -> tuple[Vec
 @routine
 def lean_at(angle: float) -> float:
     """The share of a push's lean that goes with a hand this far round the rim."""
-    share = ramp(angle, -0.6, 1.35)
+    share = ramp(angle, -0.6, 1.25)
     return share * share * (3.0 - 2.0 * share)
 
 

@@ -8,13 +8,14 @@ from walkon.gait.chairs.chair import AIMS, CHOOSES, DRIVES, FACES, HEADING, PARK
 from walkon.geometry.easing import ease, mix, ramp, wrap
 from walkon.kernels import routine
 
-_BRAKING, _CORNERING = 0.65, 0.6  # metres a second squared
-_TAIL, _CREEP = 0.13, 0.012  # metres a second: below the first a stop tapers off, and it ends at the second
+_BRAKING, _CORNERING = 0.85, 0.6  # metres a second squared
+_TAIL, _CREEP = 0.12, 0.015  # metres a second: below the first a stop tapers off, and it ends at the second
 _STILL = 0.03
 _SPIN, _CURVE = 1.25, 1.1  # radians a second
 _REVERSING = 0.5  # of the pace, and at most this many metres a second
 _THERE = 0.05  # metres from a goal that are not worth a manoeuvre
-_CUT, _HAIRPIN = 1.6, math.radians(105)  # half tracks before a waypoint that a curve begins, unless it is this sharp
+_FACING_IT = 0.015  # radians, likewise
+_CUT, _HAIRPIN = 2.2, math.radians(105)  # half tracks before a waypoint that a curve begins, unless it is this sharp
 _ASTRAY = math.radians(100)
 
 
@@ -56,7 +57,7 @@ def wish(chair: Row, lead: float) -> Wish:
 
     # Pure pursuit: the arc through a point a little way along the line.
     way_x, way_z, length, along = _line(chair)
-    along = min(max(along, 0.0) + 1.7 * track + 0.45 * abs(chair.speeds[1, 0]), length)
+    along = min(max(along, 0.0) + 2.0 * track + 0.45 * abs(chair.speeds[1, 0]), length)
     to_x = chair.leg_start[0] + along * way_x - chair.path[1, X]
     to_z = chair.leg_start[1] + along * way_z - chair.path[1, Z]
     off, distance = _bearing(chair, to_x, to_z), math.hypot(to_x, to_z) + 1e-9
@@ -86,6 +87,7 @@ def _choose(chair: Row, moving: bool) -> None:
             chair.mode = DRIVES
     elif distance < _THERE:
         chair.mode = FACES
+        chair.has_facing = chair.has_facing and abs(_off_course(chair)) > _FACING_IT
     else:
         last = abs(wrap(chair.facing - math.atan2(way_x, way_z))) if chair.has_facing else math.pi / 2
         reluctance = 0.2 if chair.sidles else 0.4 + 2.0 * distance
