@@ -157,17 +157,22 @@ def test_a_single_frame_is_shown(opened):
         expect(page.get_by_role("button", name="Play")).to_be_disabled()
 
 
-def test_a_browser_without_webgl_is_told_so(browser, take):
+def written(take, path):
+    player.write_html(take, path)
+    return path.read_text(encoding="utf-8")
+
+
+def test_a_browser_without_webgl_is_told_so(browser, take, tmp_path):
     with browser.new_page() as page:
         page.evaluate("() => { HTMLCanvasElement.prototype.getContext = () => null; }")
-        page.set_content(player.player_html(take))
+        page.set_content(written(take, tmp_path / "a.html"))
         expect(page.get_by_role("alert")).to_contain_text("no WebGL", timeout=30_000)
 
 
 @pytest.mark.usefixtures("built")
-def test_the_page_is_repeatable_and_carries_the_licence_of_three_js(take):
-    page = player.player_html(take)
-    assert page == player.player_html(take)
+def test_the_page_is_repeatable_and_carries_the_licence_of_three_js(take, tmp_path):
+    page = written(take, tmp_path / "a.html")
+    assert page == written(take, tmp_path / "b.html")
     assert "three.js authors" in page
     assert "Permission is hereby granted" in page
 

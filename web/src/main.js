@@ -31,8 +31,9 @@ function introduce({ people }, { seconds }) {
 
 async function start() {
   const stage = openStage();
-  const { glb, frames, fps, events } = JSON.parse(byId("take").textContent);
-  const cast = await Cast.load(await inflate(glb));
+  const { glb, frames, fps, floor, events } = JSON.parse(byId("take").textContent);
+  const cast = await Cast.load(await inflate(glb), floor);
+  stage.floorLevel = floor;
   const playback = new Playback(frames, fps);
   byId("bar").hidden = false;
   introduce(cast, playback);

@@ -14,6 +14,8 @@ ShaderChunk.tonemapping_pars_fragment = ShaderChunk.tonemapping_pars_fragment.re
 
 /** The renderer, the floor and the light: all that is drawn besides the cast. */
 export class Stage {
+  /** The height of the endless floor, which lies below all of a place. */
+  floorLevel = 0;
   #floor = makeFloor();
   #sun = new DirectionalLight("#fff4e6", 2.0);
   #fill = new DirectionalLight("#eef3ff", 0.4);
@@ -47,7 +49,7 @@ export class Stage {
   /** `focus` is the point that the camera looks at: the floor and the sharpest shadows are laid round it. */
   draw(camera, focus) {
     const distance = camera.position.distanceTo(focus);
-    this.#floor.position.set(focus.x, 0, focus.z);
+    this.#floor.position.set(focus.x, this.floorLevel, focus.z);
     this.#floor.scale.setScalar(12 + 3 * distance);
     // These two go round with the camera, so that no side of a person is in the dark.
     this.#fill.position.set(0.7, 0.1, 1).applyQuaternion(camera.quaternion);

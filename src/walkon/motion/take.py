@@ -15,6 +15,8 @@ from walkon.motion.clip import Clip
 # Holds "t", "person" and "event", and then the fields of that kind of event.
 Event: TypeAlias = Mapping[str, str | float | None]
 
+_BELOW_SCENERY = 0.004  # metres, or the two floors would flicker through each other
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Placed:
@@ -64,7 +66,7 @@ class Prop:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Take:
-    """At least one actor and one frame. Every clip has the same rate and length. The floor is y = 0."""
+    """At least one actor and one frame. Every clip has the same rate and length."""
 
     actors: tuple[Actor, ...]
     props: tuple[Prop, ...] = ()
@@ -81,3 +83,12 @@ class Take:
     @property
     def seconds(self) -> float:
         return (self.frames - 1) / self.fps
+
+    @property
+    def floor(self) -> float:
+        """The height at which viewers draw their endless floor: y = 0, or just below the lowest floor of a place."""
+        scenery = [prop for prop in self.props if prop.scenery]
+        tops = (
+            prop.at[1] + prop.mesh.positions[prop.mesh.normals[:, 1] > 0.9, 1].min(initial=np.inf) for prop in scenery
+        )
+        return float(min(0.0, *tops)) - _BELOW_SCENERY if scenery else 0.0

@@ -38,7 +38,7 @@ class Cast:
     """Makes only the skins that some shot sees, each as fine as its closest shot needs. Threads may share it."""
 
     def __init__(self, take: Take, shots: Sequence[Shot]) -> None:
-        self._shots = shots
+        self._shots, self.floor = shots, take.floor
         lenses, frames = _Lenses(shots), np.array([shot.frame for shot in shots])
         self._actors: list[tuple[Actor, Bools, float]] = []
         wanted: dict[Body, set[float]] = {}
@@ -62,9 +62,9 @@ class Cast:
         ]
 
     def figures(self, index: int) -> list[Figure]:
-        """Everything in one of the shots, posed, and measured from the origin for its camera."""
+        """Everything in one of the shots, posed, and measured from the origin for its camera and `floor`."""
         shot = self._shots[index]
-        origin, moment = origin_for(shot.camera), slice(shot.frame, shot.frame + 1)
+        origin, moment = origin_for(shot.camera, self.floor), slice(shot.frame, shot.frame + 1)
         figures = []
         for actor, seen, cell in self._actors:
             if seen[index] and actor not in shot.left_out:
@@ -75,7 +75,9 @@ class Cast:
         for prop, seen, surface in self._props:
             if seen[index] and prop not in shot.left_out:
                 positions = (prop.mesh.positions + (prop.at - origin)).astype(np.float32)
-                figures.append(Figure(positions, np.ascontiguousarray(prop.mesh.normals, np.float32), surface))
+                figures.append(
+                    Figure(positions, np.ascontiguousarray(prop.mesh.normals, np.float32), surface, prop.scenery)
+                )
         return figures
 
     def _equipment(self, actor: Actor, frame: int, origin: Floats) -> Iterator[Figure]:

@@ -37,6 +37,7 @@ class Figure:
     positions: Floats  # (vertices, 3) float32
     normals: Floats  # (vertices, 3) float32
     surface: Surface
+    scenery: bool = False  # takes the shadows of the others, and casts none on them
 
     def coarse(self) -> Shape:
         return Shape(self.positions.take(self.surface.coarse_vertices, axis=0), self.surface.coarse_triangles)

@@ -20,9 +20,9 @@ _BAND = 24  # rows lit at a time: their fragments stay in the cache
 _FINEST_FLOOR_TEXEL = 0.0125  # metres
 
 
-def origin_for(camera: Camera) -> Floats:
+def origin_for(camera: Camera, floor: float = 0.0) -> Floats:
     """The point on the floor from which figures are measured, so that float32 serves anywhere in the world."""
-    return np.array([round(camera.eye[0]), 0.0, round(camera.eye[2])], dtype=float)
+    return np.array([round(camera.eye[0]), floor, round(camera.eye[2])], dtype=float)
 
 
 class Painter:
@@ -37,14 +37,15 @@ class Painter:
         self._floor_key = np.ones((height, width), np.float32)
         self._floor_sky = np.ones((height, width), np.float32)
 
-    def paint(self, figures: Sequence[Figure], camera: Camera) -> Bytes:
-        """An sRGB picture (rows, columns, 4), opaque, of figures measured from `origin_for(camera)`."""
-        origin, lights = origin_for(camera), lights_for(camera)
+    def paint(self, figures: Sequence[Figure], camera: Camera, floor: float = 0.0) -> Bytes:
+        """An sRGB picture (rows, columns, 4), opaque, of figures measured from `origin_for(camera, floor)`."""
+        origin, lights = origin_for(camera, floor), lights_for(camera)
         eye, matrix = np.array(camera.eye) - origin, camera.matrix(self.size)
         rays = np.ascontiguousarray(np.linalg.inv(matrix))
         picture = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        casters = [figure.coarse() for figure in figures]
-        self._shade_floor(casters, camera, lights, eye, rays)
+        solid = [figure for figure in figures if not figure.scenery]
+        casters, scenery = [figure.coarse() for figure in solid], [each.coarse() for each in figures if each.scenery]
+        self._shade_floor(casters, scenery, camera, lights, eye, rays)
         paint_studio(picture, self._floor_key, self._floor_sky, eye, rays, radius=1.25 * camera.distance + 3.0)
         if not figures:
             return picture
@@ -52,8 +53,12 @@ class Painter:
         stage = stage_of(figures)
         placed = np.column_stack([matrix, -matrix @ eye])
         draw_perspective(self._samples, placed, *stage.shape, stage.two_sided)
-        key = shadows.shadow_map(stage.shape, stage.two_sided, np.array(lights.key), KEY_PENUMBRA, origin)
-        sky = shadows.shadow_map(join_shapes(casters), None, np.array(lights.fill), SKY_PENUMBRA, origin)
+        # A map that spanned a whole place would be too coarse for the people in it.
+        shading = stage_of(solid) if solid and scenery else stage
+        coarse = join_shapes(casters or scenery)
+        beyond = stage.shape.positions if scenery else None
+        key = shadows.shadow_map(shading.shape, shading.two_sided, np.array(lights.key), KEY_PENUMBRA, origin, beyond)
+        sky = shadows.shadow_map(coarse, None, np.array(lights.fill), SKY_PENUMBRA, origin, beyond)
         fragments = self._fragments
         for top in range(0, self.size[1], _BAND):
             fragments.gather(self._samples, range(top, min(top + _BAND, self.size[1])), stage, eye, rays)
@@ -63,12 +68,21 @@ class Painter:
             fragments.lay_over(picture)
         return picture
 
-    def _shade_floor(self, casters: Sequence[Shape], camera: Camera, lights: Lights, eye: Floats, rays: Floats) -> None:
+    def _shade_floor(
+        self,
+        casters: Sequence[Shape],
+        scenery: Sequence[Shape],
+        camera: Camera,
+        lights: Lights,
+        eye: Floats,
+        rays: Floats,
+    ) -> None:
         origin = origin_for(camera)
         pixel = camera.distance / camera.focal_length(self.size)
         texel = _FINEST_FLOOR_TEXEL * 2.0 ** max(round(math.log2(1.5 * pixel / _FINEST_FLOOR_TEXEL)), 0)
         for caster in casters:
             cast = floor_shadows.floor_shadow(caster, lights.key, floor_shadows.CAST, texel, origin)
             floor_shadows.darken(self._floor_key, cast, eye, rays)
+        for caster in (*casters, join_shapes(scenery)) if scenery else casters:
             contact = floor_shadows.floor_shadow(caster, (0.0, 1.0, 0.0), floor_shadows.CONTACT, texel, origin)
             floor_shadows.darken(self._floor_sky, contact, eye, rays)

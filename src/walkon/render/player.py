@@ -14,23 +14,19 @@ _SLOT = "@take@"
 
 
 def write_html(take: Take, path: Path) -> None:
-    path.write_bytes(player_html(take).encode())
-
-
-def player_html(take: Take) -> str:
-    """A whole HTML document. Inside another page, such as a notebook, it belongs in an iframe's `srcdoc`."""
     require_bundle()
     # A viewer keeps every face shape unpacked on the graphics card, so the idle ones stay behind.
     glb = glb_bytes(take, idle_face_shapes=False)
     content = {
         "frames": take.frames,
         "fps": take.fps,
+        "floor": take.floor,
         "events": [dict(event) for event in take.events if event["event"] != "foot_strike"],
         "glb": base64.b64encode(zlib.compress(glb)).decode(),
     }
     # With no "<" in it, nobody's text can end the script element that holds it.
     text = json.dumps(content, separators=(",", ":"), allow_nan=False, default=float).replace("<", "\\u003c")
-    return _BUNDLE.read_text(encoding="utf-8").replace(_SLOT, text, 1)
+    path.write_bytes(_BUNDLE.read_text(encoding="utf-8").replace(_SLOT, text, 1).encode())
 
 
 def require_bundle() -> None:

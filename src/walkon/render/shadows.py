@@ -32,11 +32,21 @@ class ShadowMap:
 
 
 def shadow_map(
-    shape: Shape, two_sided: Bools | None, toward_light: Floats, penumbra: float, origin: Floats
+    shape: Shape,
+    two_sided: Bools | None,
+    toward_light: Floats,
+    penumbra: float,
+    origin: Floats,
+    beyond: Floats | None = None,
 ) -> ShadowMap:
-    """The penumbra, in metres, widens if the shape is very large. `origin` is the world point of its positions."""
+    """The penumbra, in metres, widens if the shape is very large. `origin` is the world point of its positions.
+
+    `beyond` (n, 3) holds points outside the shape that are to receive its shadow.
+    """
     axes = axes_along(-toward_light) * [[1.0], [1.0], [-1.0]]
     low, high = extent(shape.positions, axes)
+    if beyond is not None:
+        low[2] = min(low[2], extent(beyond, axes)[0][2])
     texel = penumbra / LANES
     while np.prod((high - low)[:2] / texel + 3 * LANES) > _MOST_TEXELS:
         texel *= 2.0

@@ -47,7 +47,9 @@ def write_png(take: Take, path: Path) -> None:
     cast, painter_for = Cast(take, shots), cache(Painter)
     for index, shot in enumerate(tracked(shots, "Drawing the contact sheet", len(shots))):
         left, top = corners[index]
-        sheet.paste(Image.fromarray(painter_for(shot.size).paint(cast.figures(index), shot.camera)), (left, top))
+        sheet.paste(
+            Image.fromarray(painter_for(shot.size).paint(cast.figures(index), shot.camera, cast.floor)), (left, top)
+        )
         pen.text((left + 10, top + 6), f"{shot.frame / take.fps:.2f} s", _INK, font, stroke_width=2, stroke_fill=_HALO)
     sheet.save(path, format="PNG")
 

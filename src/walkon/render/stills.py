@@ -36,7 +36,8 @@ def still(
     frame %= take.frames
     painter = Painter(size)
     shot = Shot(frame, view, size) if isinstance(view, Camera) else _framed(take, frame, size, view, actor)
-    return Image.fromarray(painter.paint(Cast(take, [shot]).figures(0), shot.camera)).convert("RGB")
+    cast = Cast(take, [shot])
+    return Image.fromarray(painter.paint(cast.figures(0), shot.camera, cast.floor)).convert("RGB")
 
 
 def in_the_way(props: Sequence[Prop], people: Outlines, camera: Camera) -> frozenset[Prop]:

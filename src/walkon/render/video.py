@@ -64,7 +64,7 @@ def draw_frames(take: Take, size: Size, threads: int | None = None) -> Generator
     def draw(frame: int) -> Bytes:
         if not hasattr(own, "painter"):
             own.painter = Painter(size)
-        return to_yuv420(own.painter.paint(cast.figures(frame), shots[frame].camera))
+        return to_yuv420(own.painter.paint(cast.figures(frame), shots[frame].camera, cast.floor))
 
     with ThreadPoolExecutor(threads) as pool:
         waiting: deque[Future[Bytes]] = deque()

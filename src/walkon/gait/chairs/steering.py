@@ -138,7 +138,9 @@ def _turn_at(chair: Row, waypoint: int) -> float:
     """The end of the route counts as a hairpin: the chair stops at both."""
     if waypoint == chair.last_waypoint:
         return math.pi
-    before = chair.leg_start if waypoint == chair.waypoint else chair.route[waypoint - 1]
+    before = (chair.leg_start[0], chair.leg_start[1])
+    if waypoint > chair.waypoint:
+        before = (chair.route[waypoint - 1, 0], chair.route[waypoint - 1, 1])
     here, onward = chair.route[waypoint], chair.route[waypoint + 1]
     out_x, out_z = onward[0] - here[0], onward[1] - here[1]
     if math.hypot(out_x, out_z) < 0.5 * chair.build.track:
