@@ -83,3 +83,20 @@ def hardest_jolt(play):
     places, axes = (np.stack([read(name) for name in names], axis=1) for read in (play.at, play.axes))
     cosine = (np.sum(axes[1:] * axes[:-1], axis=(2, 3)).min() - 1) / 2
     return np.linalg.norm(np.diff(places, 2, axis=0), axis=2).max() / step**2, np.degrees(np.arccos(cosine)) / step
+
+
+def sunk_into(play, part, piece, frame=0):
+    """How deep a part of the body lies below the top of a cushion or a plate. It is negative for a gap."""
+    _, _, _, skinned = play.part(part)
+    points = (skinned(slice(None), [frame])[0] - play.at(piece)[frame]) @ play.axes(piece)[frame]
+    mesh = mesh_points(play, piece)
+    central = mesh[np.abs(mesh[:, 0]) < 0.85 * np.abs(mesh[:, 0]).max()]
+    top = central[central[:, 1] > central[:, 1].max() - 0.015]
+    low, high = top.min(axis=0), top.max(axis=0)
+    over = ((points > low) & (points < high))[:, ::2].all(axis=1) & (points[:, 1] > high[1] - 0.06)
+    return top[:, 1].mean() - points[over, 1].min()
+
+
+def lowest(play, piece):
+    """The height of a piece's lowest point in each frame."""
+    return (play.axes(piece)[:, 1] @ mesh_points(play, piece).T).min(axis=1) + play.at(piece)[:, 1]

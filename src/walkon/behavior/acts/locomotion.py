@@ -38,7 +38,7 @@ class Locomotion(Act):
 
     def resume(self, walker: Walker, began: float, now: float) -> None:
         """Plan the rest of the way anew, for someone whose condition has changed."""
-        self._asked = walker.rest_of(self._asked)
+        self._walker, self._asked = walker, walker.rest_of(self._asked)
         if self._asked.speed == self._own_pace:
             self._asked, self._own_pace = replace(self._asked, speed=walker.comfortable), walker.comfortable
         self.timing = self._plan(walker, began, now)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from walkon.gait.chairs.fitting import fit_build, fit_driver
 from walkon.gait.chairs.models import chair_meshes
 from walkon.gait.chairs.rider import Rider, Riser, as_record
 from walkon.gait.group import Walker, Walkers
-from walkon.gait.orders import Order
 from walkon.geometry.mesh import Mesh
 from walkon.motion.take import Placed
 from walkon.tables import Table
@@ -39,23 +38,21 @@ class Chairs:
         self._rising: list[_Spell] = []
         self._posed_at = 0.0
 
-    def equip(
-        self, person: int, aid: Aid | None, abilities: Row, now: float, at_once: bool, age: float = 30.0
-    ) -> str | None:
-        """Take a chair, or leave it. Also called when abilities change. An order under way goes on afterwards."""
+    def equip(self, person: int, aid: Aid | None, abilities: Row, now: float, at_once: bool) -> str | None:
+        """Take a chair, or leave it. Also called when abilities change.
+
+        A change stops the person. What then takes their orders knows how far along their route they were.
+        """
         spell = self._seated.get(person)
         had, wants = spell and bool(spell.rider.chair.build.powered), aid and aid.name == "power-chair"
-        order = None
         if had != wants:
-            order = _order_under_way(self.rider(person) or Walker(self._walkers, person), now)
+            waypoint = _waypoint(self.rider(person) or Walker(self._walkers, person), now)
             if spell:
                 self._leave(spell, now, at_once)
             spell = self._take(person, abilities, wants, now, at_once) if wants is not None else None
+            (spell.rider.chair if spell else self._walkers.states.rows[person])["waypoint"] = waypoint
         if spell and aid:
-            self._fit(spell.rider, aid, abilities, age, now if had == wants and not at_once else _LONG_AGO)
-        if order:
-            mover = self.rider(person) or Walker(self._walkers, person)
-            mover.give(mover.passable(replace(order, speed=min(order.speed, 1.3) * mover.comfortable))[0], now)
+            self._fit(spell.rider, aid, abilities, now if had == wants and not at_once else _LONG_AGO)
         return None
 
     def hands_in_use(self, person: int, moving: bool) -> tuple[int, ...]:
@@ -153,9 +150,9 @@ class Chairs:
             legs.stand_at(stopped.station if at_once else stopped.standing_place)
         state["began"] = chair.rises_at + SITTING_SECONDS
 
-    def _fit(self, rider: Rider, aid: Aid, abilities: Row, age: float, since: float) -> None:
+    def _fit(self, rider: Rider, aid: Aid, abilities: Row, since: float) -> None:
         chair = rider.chair
-        fit_driver(chair, rider.size, abilities, age)
+        fit_driver(chair, rider.size, abilities, rider.condition.age)
         if chair.build.powered:
             side = SIDE_NAMES.index(aid.side or "right")
             chair.joystick[0], chair.handed[0] = chair.joystick[1], chair.handed[1]
@@ -163,13 +160,6 @@ class Chairs:
             chair.refitted = since
 
 
-def _order_under_way(mover: Walker, now: float) -> Order | None:
-    """What is left of it, with its speed as a share of the mover's own pace."""
+def _waypoint(mover: Walker, now: float) -> int:
     mover.advance(now)
-    if not mover.going:
-        return None
-    state = mover._state
-    route = tuple(map(tuple, state["route"][state["waypoint"] : state["last_waypoint"] + 1].tolist()))
-    pace = state["pace"] if isinstance(mover, Rider) else mover.comfortable
-    facing = float(state["facing"]) if state["has_facing"] else None
-    return Order(route, float(state["wanted_speed"] / pace), sidles=bool(state["sidles"]), facing=facing)
+    return int(mover._state["waypoint"]) if mover.going else 0

@@ -44,7 +44,7 @@ class Rider(Walker):
         return float(self._state["pace"]) / self.unit_speed
 
     @property
-    def fastest(self) -> float:
+    def _fastest(self) -> float:
         return float(self._state["top_speed"]) / self.unit_speed
 
     @property
@@ -93,13 +93,16 @@ class Rider(Walker):
         chair, facing = self._state, order.facing
         if facing is None and order.sidles:
             facing = self.station[2]
-        speed, departure = min(order.speed, self.fastest) * self.unit_speed, now + order.delay
+        speed, departure = self.within_means(order).speed * self.unit_speed, now + order.delay
         mode = PARKED if chair["mode"] == PARKED else CHOOSES
         fields = {"going": True, "mode": mode, "departure": departure, "tempo": order.tempo, "wanted_speed": speed}
         fields |= {"sidles": order.sidles, "has_facing": facing is not None, "facing": facing or 0.0}
         for name, value in (fields | {"waypoint": 0, "last_waypoint": len(order.route) - 1}).items():
             chair[name] = value
         chair["route"][: len(order.route)] = order.route
+
+    def within_means(self, order: Order) -> Order:
+        return replace(order, speed=min(order.speed, self._fastest), runs=False)
 
     def stop(self, now: float) -> None:
         self.advance(now)
@@ -118,14 +121,14 @@ class Rider(Walker):
         return math.inf if self.going else float(self._state["began"])
 
     def least_seconds_for(self, order: Order, now: float) -> float:
-        return self.seconds_for(replace(order, speed=self.fastest), now)
+        return self.seconds_for(replace(order, speed=self._fastest), now)
 
     def paced(self, order: Order, now: float, seconds: float) -> Order:
         """The order, changed to take so long: by its speed as far as that goes, and the rest by tempo or delay."""
         taken = self.seconds_for(order, now)
         if abs(taken - seconds) < 1e-4:
             return order
-        slow, fast = min(order.speed, 3.0 * SLOWEST / self.unit_speed), self.fastest
+        slow, fast = min(order.speed, 3.0 * SLOWEST / self.unit_speed), self._fastest
         for _ in range(10):
             if abs(taken - seconds) < 0.01 * seconds:
                 break

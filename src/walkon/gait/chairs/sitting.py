@@ -97,12 +97,17 @@ def seat_legs(
         if stage == 0.0:
             continue
         size, able, posture, pose = sizes[person], abilities[person], postures[person], rotations[person]
-        origin, turn = frame_at(chair, tick_share(chair, now))
+        share = tick_share(chair, now)
+        origin, turn = frame_at(chair, share)
         low, pitch = lowering(stage), trunk_angles(able)[1]
         seat = add(origin, rotate(turn, (0.0, chair.build.hip[1], chair.build.hip[2])))
         stood, stood_turn = vec_at(roots, person), quat_at(pose, hanim.ROOT)
-        root = between(stood, seat, low)
-        pelvis = blend(stood_turn, mul(turn, about_x(pitch)), low * low)
+        root, pelvis = seat, mul(turn, about_x(pitch))
+        if stage < 1.0:
+            root, pelvis = between(stood, root, low), blend(stood_turn, pelvis, low * low)
+        # The stepper, whose feet the chair has left behind, may have turned the pelvis to reach them.
+        for axis, angle in enumerate((pitch + along_path(chair, PITCH, share), 0.0, along_path(chair, ROLL, share))):
+            posture.angles[p.PELVIS_PITCH + axis] = mix(posture.angles[p.PELVIS_PITCH + axis], angle, low * low)
         for side in range(2):
             ankle, thigh, _, foot = leg_frames(size, able, side, pitch)
             ankle, thigh, foot = add(seat, rotate(turn, ankle)), mul(turn, thigh), mul(turn, foot)
