@@ -193,6 +193,7 @@ def test_a_chair_fits_the_body(aid, body):
         assert abs(wheels.sunk_into(play, "shoes", f"{side}_footplate")) < 0.005
         assert -0.005 < wheels.sunk_into(play, "trousers", f"{side}_thigh_pad") < 0.025
         assert wheels.lowest(play, f"{side}_footplate").min() > 0.02
+    assert 0 < wheels.sunk_into(play, "trousers", frame_of(aid)) < 0.025
     seat = wheels.seen_from(play, frame_of(aid), play.at("humanoid_root"))
     assert np.ptp(seat, axis=0).max() < 1e-4
     if aid == "wheelchair":

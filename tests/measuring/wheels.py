@@ -89,12 +89,14 @@ def sunk_into(play, part, piece, frame=0):
     """How deep a part of the body lies below the top of a cushion or a plate. It is negative for a gap."""
     _, _, _, skinned = play.part(part)
     points = (skinned(slice(None), [frame])[0] - play.at(piece)[frame]) @ play.axes(piece)[frame]
-    mesh = mesh_points(play, piece)
-    central = mesh[np.abs(mesh[:, 0]) < 0.85 * np.abs(mesh[:, 0]).max()]
-    top = central[central[:, 1] > central[:, 1].max() - 0.015]
-    low, high = top.min(axis=0), top.max(axis=0)
-    over = ((points > low) & (points < high))[:, ::2].all(axis=1) & (points[:, 1] > high[1] - 0.06)
-    return top[:, 1].mean() - points[over, 1].min()
+    (primitive,) = play.gltf["meshes"][play.nodes[play._node(piece)]["mesh"]]["primitives"]
+    depths = []
+    for a, b, c in mesh_points(play, piece)[play.read(primitive["indices"]).reshape(-1, 3)]:
+        x, y, z = (b - a)[[1, 2, 0]] * (c - a)[[2, 0, 1]] - (b - a)[[2, 0, 1]] * (c - a)[[1, 2, 0]]
+        if y > 0.004 + 2 * np.hypot(x, z):  # broad, and facing up
+            u, v, depth = np.linalg.solve(np.column_stack([b - a, c - a, (0, -1, 0)]), (points - a).T)
+            depths += depth[(u > 0) & (v > 0) & (u + v < 1) & (np.abs(depth) < 0.06)].tolist()
+    return max(depths)
 
 
 def lowest(play, piece):

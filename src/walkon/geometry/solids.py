@@ -77,7 +77,7 @@ def wheel(radius: float, width: float, tyre: Vec, hub: Vec, *, spokes: int = 5) 
     depth = min(width, 0.5 * radius)
     inner = radius - depth
     parts = [
-        ring(radius - depth / 2.0, depth, tyre, width=width, sides=28),
+        ring(radius - depth / 2.0, depth, tyre, width=width, sides=28 if radius < 0.12 else 48),
         ring(inner, 0.4 * depth, hub, width=0.8 * width, sides=20),
         tube([(-0.45 * width, 0.0, 0.0), (0.45 * width, 0.0, 0.0)], 0.3 * inner, hub),
     ]

@@ -86,8 +86,7 @@ def set_on_ground(chair: Row, ground: Rows) -> None:
     gives, count = chair.travel[1], 4 if build.powered else 2
     for caster in range(count):
         x, z = pivot_of(chair, caster)
-        # A chair that is pitched stands with its low casters further uphill or downhill than its axle.
-        reach = z - (build.wheel - build.caster) * end[PITCH] - build.trail * math.cos(chair.swivel[caster] - place[2])
+        reach = z - build.trail * math.cos(chair.swivel[caster] - place[2])
         gives[caster] = _borne_at(ground, place, x, reach, build.caster, level) - end[HEIGHT] - x * end[ROLL]
     front = (gives[0] + gives[1]) / 2.0
     rear, wheelbase = ((gives[2] + gives[3]) / 2.0, -build.pivots[2]) if build.powered else (0.0, -build.trail)

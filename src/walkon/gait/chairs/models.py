@@ -71,9 +71,13 @@ def _cushion(chair: Row, size: Row) -> Mesh:
 
 def _thigh_pad(chair: Row, size: Row, top: Vec, bar: float, color: Vec) -> Mesh:
     """From the hip, with Z along the thigh. It rises toward the knee, where the thigh is thinner."""
-    build, length = chair.build, 0.76 * size.thigh
+    build, length = chair.build, 0.93 * size.thigh - 0.8 * size.thigh_radius
     pad = rounded_box((build.half_width, build.cushion, length), 0.35 * build.cushion, _CLOTH)
-    middle = (build.half_width / 2.0 - size.hip - 0.008, -0.93 * build.under - build.cushion / 2.0, 0.45 * size.thigh)
+    middle = (
+        build.half_width / 2.0 - size.hip - 0.008,
+        -0.93 * build.under - build.cushion / 2.0,
+        0.07 * size.thigh + length / 2.0,
+    )
     across, depth = build.half_width - size.hip - bar, -rail_depth(chair)
     rail = [(across, depth, 0.0), (top[0], depth + 0.012, -top[1] - 0.012), (top[0], top[2], -top[1])]
     return merged([moved(pad, middle, quat.from_axis_angle((1, 0, 0), -0.03)), tube(rail, bar, color, bend=0.05)])
@@ -128,11 +132,10 @@ def _backrest(chair: Row, size: Row, abilities: Row, bar: float, color: Vec) -> 
         parts += _both([tube([*post, handle], bar, color, bend=0.04), grip])
         parts.append(tube([(x, 0.3 * high, -thick - 0.5 * bar) for x in (bar - half, half - bar)], 0.8 * bar, color))
     if tall:
-        eyes = size.eye_height - size.leg
         head = seated_point(
             size, np.array([0.0, size.eye_height, size.chest[2] - 0.115]), pelvis + recline, chest + recline
         )
-        level, depth = eyes - 0.035, head[2] + head[1] * math.tan(slope) - face - 0.045
+        level, depth = head[1] - 0.03, head[2] + head[1] * math.tan(slope) - face - 0.04 + 0.1 * recline
         parts.append(rounded_box((0.22, 0.12, 0.06), 0.028, _CLOTH, (0.0, level, depth)))
         stem = [(0.0, 0.8 * high, -1.4 * thick), (0.0, level - 0.03, -1.4 * thick), (0.0, level, depth - 0.02)]
         parts.append(tube(stem, 0.8 * bar, METAL, bend=0.04))

@@ -35,7 +35,7 @@ def trunk_angles(abilities: Row) -> tuple[float, float, float, float]:
         drop = clamp((lacking - _BY_THE_BACK) / 2.0, 0.0, _MOST_DROP * (1.0 - ramp(knee[0], 0.25, 0.8)))
         recline = max(recline, lacking - drop)
     pelvis = -slouch - _LEAN_BACK - recline
-    bend = within(slouch + 0.25 * recline, abilities, a.TRUNK, a.FLEXION)
+    bend = within(slouch + 0.12 * recline, abilities, a.TRUNK, a.FLEXION)
     return recline, pelvis, pelvis + bend, clamp(abilities.ranges[a.TRUNK, a.FLEXION, 1] - bend - 0.1, 0.0, _LEAN)
 
 
@@ -69,8 +69,12 @@ def lean_at(angle: float) -> float:
 def hanger_ends(chair: Row, size: Row, side: int) -> tuple[Vec, Vec]:
     """Where a leg rest's tube meets the seat, from the hip in the thigh's frame, and the plate, from the ankle."""
     build, outward = chair.build, 1.0 - 2.0 * side
-    top = (outward * (build.half_width - size.hip - 0.1 * size.thigh), -1.03 * size.thigh, -rail_depth(chair) - 0.04)
-    return top, (outward * (size.foot_half_width + 0.025), -size.ankle - 0.004, 0.3 * size.ball)
+    top = (outward * (build.half_width - size.hip - 0.015), -1.03 * size.thigh, -rail_depth(chair) - 0.04)
+    return top, (
+        outward * (max(size.foot_half_width, 0.68 * size.thigh_radius) + 0.025),
+        -size.ankle - 0.004,
+        0.3 * size.ball,
+    )
 
 
 @routine

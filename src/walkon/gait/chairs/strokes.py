@@ -81,11 +81,11 @@ def _runs_out(chair: Row) -> bool:
 @routine
 def _push(chair: Row, wanted: Wish, speed: float) -> None:
     lost = _loss(chair, wanted, speed) * _return_seconds(chair, wanted, speed)
-    gain = _GAIN * chair.vigour * (1.0 - 0.4 * ramp(speed, 0.0, 1.0))
+    gain = _GAIN * chair.vigour * clamp(chair.wanted_speed / chair.pace, 1.0, 1.7) * (1.0 - 0.4 * ramp(speed, 0.0, 1.0))
     final = min(wanted.cruise * math.exp(lost / 2.0), speed * math.exp(lost) + gain)
     chair.push[0], chair.push[1] = speed, max(final, 0.02)
     mean = (speed + chair.push[1]) / 2.0
-    length = _arc_for(chair, wanted.cruise) * chair.build.wheel
+    length = _arc_for(chair, wanted) * chair.build.wheel
     chair.stroke_seconds = clamp(length / mean, TICK, 0.8 / chair.haste)
     for side in range(2):
         chair.hands[side, 2] -= chair.turned[1, side] - chair.path[1, PITCH]
@@ -95,8 +95,8 @@ def _push(chair: Row, wanted: Wish, speed: float) -> None:
 @routine
 def _return(chair: Row, wanted: Wish, speed: float, brakes: bool) -> None:
     """Send the hands to the start of the next push, or to where they let the rims run through them."""
-    seconds = _return_seconds(chair, wanted, speed) * mix(1.25, 0.75 if brakes else 1.0, chair.hold[0])
-    middle, half = (chair.arc[0] + chair.arc[1]) / 2.0, _arc_for(chair, wanted.cruise) / 2.0
+    seconds = _return_seconds(chair, wanted, speed) * mix(1.05, 0.75 if brakes else 1.0, chair.hold[0])
+    middle, half = (chair.arc[0] + chair.arc[1]) / 2.0, _arc_for(chair, wanted) / 2.0
     kept, most = math.exp(-_loss(chair, wanted, speed) * seconds), min(_STEEPEST_SWING, 1.6 * 2.0 * half)
     for side in range(2):
         share = wanted.forward + (2.0 * side - 1.0) * wanted.turn
@@ -121,9 +121,10 @@ def _rate(chair: Row, side: int) -> float:
 
 
 @routine
-def _arc_for(chair: Row, speed: float) -> float:
-    """Slow pushes are short."""
-    return float(min(0.93 * (chair.arc[1] - chair.arc[0]), 0.55 + 0.26 * speed / chair.build.wheel))
+def _arc_for(chair: Row, wanted: Wish) -> float:
+    """Slow pushes are short, unless they turn the chair."""
+    wish_for = 0.55 + 0.26 * wanted.cruise / chair.build.wheel + 0.5 * wanted.turn * wanted.turn
+    return float(min(0.98 * (chair.arc[1] - chair.arc[0]), wish_for))
 
 
 @routine
