@@ -6,29 +6,14 @@ from scipy.spatial.transform import Rotation
 
 from formats.outside_tools import validator_complaints
 from measuring.playback import Playback
-from render.shapes import BLUE, GREEN, glider, showing
+from render.shapes import BLUE, FRAMES, GREEN, equipped, showing
 from walkon.body import hanim
 from walkon.formats.glb import write_glb
 from walkon.formats.resting import rest_poses
-from walkon.geometry import quat, solids
+from walkon.geometry import quat
 from walkon.motion.kinematics import world_pose
 from walkon.motion.take import Gear, Take
 from walkon.render.stills import still
-
-FRAMES = 40
-
-
-def equipped(color=GREEN, ahead=1.5):
-    """A doll who faces +X, behind a wheel that spins, and with a stick from the middle of the take on."""
-    path = np.column_stack([np.linspace(3, 4, FRAMES), np.full(FRAMES, 2.0)])
-    actor = glider(path, 90)
-    places = np.insert(path, 1, 0.3, axis=1) + np.array([ahead, 0, 0])
-    spin = quat.mul(quat.from_axis_angle((0, 1, 0), np.pi / 2), quat.from_axis_angle((1, 0, 0), np.arange(FRAMES) / 2))
-    spin[::3] *= -1
-    wheel = Gear("wheel", solids.wheel(0.3, 0.1, color, color), places, spin, np.ones(FRAMES))
-    stick = solids.tube([(0, -0.3, 0), (0, 0.5, 0)], 0.03, BLUE)
-    later = Gear("stick", stick, places - (0.5, 0, 0), quat.identity(FRAMES), 1.0 * (np.arange(FRAMES) >= 20))
-    return dataclasses.replace(actor, gear=(wheel, later))
 
 
 def test_gear_is_animated_in_a_valid_glb(tmp_path):

@@ -284,6 +284,13 @@ def test_a_chair_is_taken_or_left_smoothly_on_the_way(before, after):
     assert np.linalg.norm(path[-1, ::2] - (0, 7)) < 0.1
     assert (np.maximum.accumulate(path[:, 2]) - path[:, 2]).max() < 0.55
     assert (path[-1, 1] > 0.75) == (after == "none")
-    changing = np.abs(np.diff(path[:, 1], append=path[-1, 1])) > 0.008
-    assert wheels.hardest_jolt(play)[0] < 60
-    assert np.linalg.norm(np.diff(play.at("l_talocrural"), axis=0), axis=1)[changing[1:]].max() < 0.002
+    assert np.linalg.norm(np.diff(path, 2, axis=0), axis=1).max() * 30**2 < 8
+    halfway = (path[:, 1] > path[:, 1].min() + 0.04) & (path[:, 1] < path[:, 1].max() - 0.08)
+    assert np.linalg.norm(np.diff(play.at("l_talocrural"), axis=0), axis=1)[halfway[1:]].max() < 0.002
+    # Each landing of a foot is a jolt of its own, so the whole body is measured while there is a chair.
+    present = sum(
+        play._sampled(node, "scale", [1] * 3)[:, 0]
+        for node, it in enumerate(play.nodes)
+        if "gear" in it.get("extras", ())
+    )
+    assert wheels.hardest_jolt(play, present > 0)[0] < 30

@@ -77,12 +77,13 @@ def joints(play):
     return [name.removeprefix(f"{play.person}_") for name in names if "eyeball" not in name]
 
 
-def hardest_jolt(play):
+def hardest_jolt(play, frames=slice(None)):
     """The greatest acceleration of any joint in metres a second squared, and the fastest turn in degrees a second."""
     step, names = play.times[1] - play.times[0], joints(play)
     places, axes = (np.stack([read(name) for name in names], axis=1) for read in (play.at, play.axes))
     cosine = (np.sum(axes[1:] * axes[:-1], axis=(2, 3)).min() - 1) / 2
-    return np.linalg.norm(np.diff(places, 2, axis=0), axis=2).max() / step**2, np.degrees(np.arccos(cosine)) / step
+    jolts = np.pad(np.linalg.norm(np.diff(places, 2, axis=0), axis=2).max(axis=1), 1)
+    return jolts[frames].max() / step**2, np.degrees(np.arccos(cosine)) / step
 
 
 def sunk_into(play, part, piece, frame=0):

@@ -1,16 +1,19 @@
 """Simple meshes and people whose pictures can be worked out by hand."""
 
+import dataclasses
+
 import numpy as np
 
 from walkon.body import hanim
 from walkon.body.model import Body, Measures, Part, Skin
 from walkon.body.skeleton import Skeleton
-from walkon.geometry import quat
+from walkon.geometry import quat, solids
 from walkon.geometry.mesh import Material, Mesh
 from walkon.motion.clip import Clip
-from walkon.motion.take import Actor
+from walkon.motion.take import Actor, Gear, Prop
 
 RED, GREEN, BLUE = (0.8, 0.02, 0.02), (0.02, 0.8, 0.02), (0.02, 0.02, 0.8)
+FRAMES = 40
 CHALK = Material("chalk", roughness=1.0)
 
 
@@ -75,6 +78,25 @@ def glider(path, facing=0.0, *, fps=30.0, body=None, name="doll"):
     rotations = quat.identity(len(path), hanim.JOINT_COUNT).astype(np.float32)
     rotations[:, 0] = quat.from_axis_angle([0, 1, 0], np.radians(np.broadcast_to(facing, len(path))))
     return Actor(name, body, Clip(fps, root, rotations, np.zeros((len(path), 52), np.float32)))
+
+
+def equipped(color=GREEN, ahead=1.5):
+    """A doll who faces +X, behind a wheel that spins, and with a stick from the middle of the take on."""
+    path = np.column_stack([np.linspace(3, 4, FRAMES), np.full(FRAMES, 2.0)])
+    actor = glider(path, 90)
+    places = np.insert(path, 1, 0.3, axis=1) + np.array([ahead, 0, 0])
+    spin = quat.mul(quat.from_axis_angle((0, 1, 0), np.pi / 2), quat.from_axis_angle((1, 0, 0), np.arange(FRAMES) / 2))
+    spin[::3] *= -1
+    wheel = Gear("wheel", solids.wheel(0.3, 0.1, color, color), places, spin, np.ones(FRAMES))
+    stick = solids.tube([(0, -0.3, 0), (0, 0.5, 0)], 0.03, BLUE)
+    later = Gear("stick", stick, places - (0.5, 0, 0), quat.identity(FRAMES), 1.0 * (np.arange(FRAMES) >= 20))
+    return dataclasses.replace(actor, gear=(wheel, later))
+
+
+def paving(level, half_size):
+    """A green square of scenery."""
+    corners = np.array([(-1, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)]) * half_size + np.array([0, level, 0])
+    return Prop("paving", (0.0, 0.0, 0.0), quad(corners, GREEN), scenery=True)
 
 
 def showing(picture, color):

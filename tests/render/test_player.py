@@ -10,9 +10,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from formats.outside_tools import chromium, lacking
 from formats.puppet import make_take, world_matrices
+from render.shapes import GREEN, RED, equipped, paving, showing
 from walkon.body.hanim import JOINTS
 from walkon.errors import InputError
 from walkon.formats.registry import check_outputs
+from walkon.motion.take import Take
 from walkon.render import player
 
 QUIET = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update"]
@@ -149,6 +151,19 @@ def test_a_warning_leads_to_its_moment_and_its_text_stays_text(opened, take):
         assert page.get_by_role("status").text_content() == f"ana: warning: {MARKUP}"
         assert page.locator("#labels span").all_text_contents() == [*PEOPLE, MARKUP]
         assert page.locator("img").count() == 0
+
+
+def test_equipment_moves_and_is_framed_and_a_place_is_shown_but_not_framed(opened):
+    actor = equipped(RED)
+    with opened(Take((actor,), (paving(-0.5, 200),))) as page:
+        for frame in (0, 30):
+            page.get_by_label("Time").fill(str(frame))
+            wheel = state(page, "cast.object.getObjectByName('doll_wheel').position.toArray()")
+            np.testing.assert_allclose(wheel, actor.gear[0].positions[frame], atol=1e-4)
+            shown = figure(page)
+            assert 0.02 < shown.min() < shown.max() < 0.98
+            assert np.ptp(shown[:, 0]) > 0.25
+        assert showing(Image.open(io.BytesIO(page.locator("canvas").screenshot())), GREEN).mean() > 0.4
 
 
 def test_a_single_frame_is_shown(opened):

@@ -8,7 +8,7 @@ from walkon.gait.chairs.chair import PUSHES, settled, tick_share
 from walkon.gait.chairs.chassis import frame_at, wheel_angle
 from walkon.gait.chairs.strokes import hand_angle, hold_at
 from walkon.geometry.easing import ease, glide, mix, ramp
-from walkon.geometry.rigid import Quat, Vec, add, between, rotate, scale, small_turn, vec_at
+from walkon.geometry.rigid import Quat, Vec, add, between, cross, rotate, scale, small_turn, sub, unit, vec_at
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
 from walkon.motion.grip import grip_bar
@@ -33,11 +33,11 @@ def place_hands(chairs: Rows, sizes: Rows, abilities: Rows, postures: Rows, now:
         for side in range(2):
             if chair.build.powered:
                 point, thumbward, hold, closed = _on_armrest(chair, size, side, share, now)
-                point, weight = add(origin, rotate(turn, point)), glide(stage, 0.25, 0.9)
+                point, weight = add(origin, rotate(turn, point)), glide(stage, 0.1, 0.46)
             else:
                 point, thumbward, hold, closed = _on_rim(chair, able, side, share, now)
                 point = add(origin, rotate(turn, point))
-                point, weight = _from_lap(size, posture, side, turn, point, hold), glide(stage, 0.05, 0.6)
+                point, weight = _from_lap(size, posture, side, turn, point, hold), glide(stage, 0.0, 0.38)
             first = p.ARM[side] + p.INDEX_CURL
             angles = posture.angles
             before = (angles[first], angles[first + 1], angles[first + 2], angles[first + 3])
@@ -104,6 +104,7 @@ def _on_rim(chair: Row, abilities: Row, side: int, share: float, now: float) -> 
 @routine
 def _from_lap(size: Row, posture: Row, side: int, turn: Quat, rim: Vec, hold: float) -> Vec:
     """Part of the way from the top of a thigh to the rim, over the tyre."""
-    thigh = between(vec_at(posture.hips, side), vec_at(posture.knees, side), 0.7)
-    lap = add(thigh, rotate(turn, ((0.2 - 0.4 * side) * size.thigh_radius, 0.86 * size.thigh_radius + 0.008, 0.0)))
+    hip, knee, left = vec_at(posture.hips, side), vec_at(posture.knees, side), rotate(turn, (1.0, 0.0, 0.0))
+    top = scale(unit(cross(sub(knee, hip), left)), 0.86 * size.thigh_radius + 0.008)
+    lap = add(add(between(hip, knee, 0.7), top), scale(left, (0.2 - 0.4 * side) * size.thigh_radius))
     return add(between(lap, rim, hold), scale((0.0, size.forearm, 0.0), 1.3 * hold * (1.0 - hold)))

@@ -34,7 +34,7 @@ from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
 from walkon.motion.limbs import aim_limb, limb_bend, limb_length
 
-_BOW = math.radians(34)  # of the chest, halfway to the seat
+_BOW = math.radians(42)  # of the chest, halfway to the seat
 _OWN_SWAY = 0.04  # radians of the standing pose's breath and sway that show in a chair
 
 
