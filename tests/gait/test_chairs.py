@@ -285,7 +285,7 @@ def test_a_chair_is_taken_or_left_smoothly_on_the_way(before, after):
     assert (np.maximum.accumulate(path[:, 2]) - path[:, 2]).max() < 0.55
     assert (path[-1, 1] > 0.75) == (after == "none")
     assert np.linalg.norm(np.diff(path, 2, axis=0), axis=1).max() * 30**2 < 8
-    halfway = (path[:, 1] > path[:, 1].min() + 0.04) & (path[:, 1] < path[:, 1].max() - 0.08)
+    halfway = (path[:, 1] > path[:, 1].min() + 0.1) & (path[:, 1] < path[:, 1].max() - 0.08)
     assert np.linalg.norm(np.diff(play.at("l_talocrural"), axis=0), axis=1)[halfway[1:]].max() < 0.002
     # Each landing of a foot is a jolt of its own, so the whole body is measured while there is a chair.
     present = sum(

@@ -19,6 +19,6 @@ def from_above(level, half_size, with_shadow=True):
 def test_scenery_shows_whole_at_any_level_and_takes_shadows(level, half_size):
     empty, shaded = from_above(level, half_size, False), from_above(level, half_size)
     assert showing(empty, GREEN).all()
-    assert np.ptp(empty[..., 1]) < 6
+    assert np.abs(np.diff(empty, axis=0)).max() <= 1
     darker = showing(shaded, GREEN) & (shaded[..., 1] < empty[..., 1] - 20)
     assert 0.005 < darker.mean() < 0.1

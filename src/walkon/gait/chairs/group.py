@@ -162,4 +162,4 @@ class Chairs:
 
 def _waypoint(mover: Walker, now: float) -> int:
     mover.advance(now)
-    return int(mover._state["waypoint"]) if mover.going else 0
+    return int((mover.chair if isinstance(mover, Rider) else mover._state)["waypoint"]) if mover.going else 0

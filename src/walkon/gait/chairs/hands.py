@@ -90,15 +90,16 @@ def _on_rim(chair: Row, abilities: Row, side: int, share: float, now: float) -> 
     angle = hand_angle(chair, side, share, wheel_angle(chair, side, share))
     progress = mix(chair.progress[0], chair.progress[1], share)
     away = 0.0 if chair.stroke == PUSHES else chair.dip * math.sin(math.pi * ease(progress, 0.0, 1.0))
+    aside = away * (2.0 - away)  # The hand opens and clears the rim before it drops far.
     radius = chair.build.rim[1] * (1.0 - _DIP * away)
     point = (
-        outward * (chair.build.rim[0] + _CLEAR * chair.build.rim[1] * math.sqrt(away)),
+        outward * (chair.build.rim[0] + _CLEAR * chair.build.rim[1] * aside),
         chair.build.wheel + radius * math.cos(angle),
         radius * math.sin(angle),
     )
     # The rim turns in the hand, which could not follow it all the way round.
     thumbward = between((-outward, 0.0, 0.3), (-0.15 * outward, -math.sin(0.6 * angle), math.cos(0.6 * angle)), hold)
-    return point, thumbward, hold, hold * (1.0 - 0.65 * math.sqrt(away))
+    return point, thumbward, hold, hold * (1.0 - 0.65 * aside)
 
 
 @routine

@@ -36,25 +36,25 @@ class Rider(Walker):
         return as_record(self._group.sizes.rows, self._person)
 
     @property
-    def _state(self) -> Row:
-        return self._chairs.rows[self.row]
+    def going(self) -> bool:
+        return bool(self.chair["going"])
 
     @property
     def comfortable(self) -> float:
-        return float(self._state["pace"]) / self.unit_speed
+        return float(self.chair["pace"]) / self.unit_speed
 
     @property
     def _fastest(self) -> float:
-        return float(self._state["top_speed"]) / self.unit_speed
+        return float(self.chair["top_speed"]) / self.unit_speed
 
     @property
     def station(self) -> Vec:
-        x, z, heading = self._state["path"][1, :3].tolist()
+        x, z, heading = self.chair["path"][1, :3].tolist()
         return x, z, heading
 
     @property
     def level(self) -> float:
-        return float(self._state["path"][1, HEIGHT])
+        return float(self.chair["path"][1, HEIGHT])
 
     @property
     def standing_place(self) -> Vec:
@@ -63,21 +63,27 @@ class Rider(Walker):
         return x + ahead * math.sin(heading), z + ahead * math.cos(heading), heading
 
     def place(self, now: float) -> Vec:
-        if now <= self._state["sits_at"]:
+        if now <= self.chair["sits_at"]:
             return Walker(self._group, self._person).place(now)
         x, z, heading, _ = driving.where(self._chairs.rows, self.row, now)
         ahead = (1.0 - lowering(settled(self.chair, now))) * stand_off(self.chair, self._body)
         return x + ahead * math.sin(heading), z + ahead * math.cos(heading), heading
 
+    def lowered(self, now: float) -> float:
+        return float(self.size["leg"] - self.chair.build.hip[1])
+
+    def dead_end(self, order: Order, now: float) -> None:
+        """Wheels need no footholds."""
+
     def objection(self, feature: Feature) -> str | None:
         if feature.kind == "stairs":
             return "a wheelchair cannot take stairs"
         if feature.kind == "slope":
-            steep, most = (math.degrees(math.atan(each)) for each in (feature.gradient, self._state["steepest"]))
+            steep, most = (math.degrees(math.atan(each)) for each in (feature.gradient, self.chair["steepest"]))
             return (
                 f"it slopes by {steep:.1f} degrees, and they manage {most:.1f} in their chair" if steep > most else None
             )
-        if abs(feature.rise) > (highest := highest_step(self._state)) + 1e-9:
+        if abs(feature.rise) > (highest := highest_step(self.chair)) + 1e-9:
             return f"it is a step of {abs(feature.rise):.3f} m, and their chair takes {highest:.3f} m"
         return None
 
@@ -90,7 +96,7 @@ class Rider(Walker):
     def give(self, order: Order, now: float) -> None:
         """Replace any earlier order. One to sidle ends with the heading that it began with."""
         self.advance(math.nextafter(now, -math.inf))
-        chair, facing = self._state, order.facing
+        chair, facing = self.chair, order.facing
         if facing is None and order.sidles:
             facing = self.station[2]
         speed, departure = self.within_means(order).speed * self.unit_speed, now + order.delay
@@ -104,9 +110,12 @@ class Rider(Walker):
     def within_means(self, order: Order) -> Order:
         return replace(order, speed=min(order.speed, self._fastest), runs=False)
 
+    def rest_of(self, order: Order) -> Order:
+        return replace(order, route=order.route[self.chair["waypoint"] :])
+
     def stop(self, now: float) -> None:
         self.advance(now)
-        chair = self._state
+        chair = self.chair
         chair["going"] = False
         if chair["mode"] != PARKED:
             chair["mode"] = CHOOSES
@@ -118,7 +127,7 @@ class Rider(Walker):
 
     def finish(self) -> float:
         self.advance(math.inf)
-        return math.inf if self.going else float(self._state["began"])
+        return math.inf if self.going else float(self.chair["began"])
 
     def least_seconds_for(self, order: Order, now: float) -> float:
         return self.seconds_for(replace(order, speed=self._fastest), now)
@@ -138,8 +147,8 @@ class Rider(Walker):
         # A tempo stretches the same ticks, so the time is linear in it.
         gain = self.seconds_for(replace(order, tempo=order.tempo + 1.0), now) - taken
         tempo = order.tempo + (seconds - taken) / gain if gain > 1e-6 else math.inf
-        if tempo > _MOST_DELAYED and self._state["mode"] == PARKED:
-            waiting = max(self._state["began"] - now, 0.0)
+        if tempo > _MOST_DELAYED and self.chair["mode"] == PARKED:
+            waiting = max(self.chair["began"] - now, 0.0)
             return replace(order, delay=max(order.delay, waiting) + seconds - taken)
         return replace(order, tempo=tempo) if 0.0 < tempo < math.inf else order
 

@@ -23,7 +23,7 @@ def next_stroke(chair: Row, wanted: Wish, speed: float) -> tuple[float, float]:
     over, coasts = chair.progress[1] > 1.0 - 1e-9, _coasts(chair, wanted, speed)
     if chair.stroke == RECOVERS and over:
         _push(chair, wanted, speed)
-    elif chair.stroke == PUSHES and (_runs_out(chair) or (over and wanted.limit > speed)):
+    elif chair.stroke == PUSHES and (_runs_out(chair) or (over and coasts and wanted.limit > speed)):
         _return(chair, wanted, speed, not coasts)
     elif chair.stroke == RESTS or (chair.stroke == BRAKES and over and coasts and speed < 1.05 * wanted.cruise):
         _return(chair, wanted, speed, False)
