@@ -7,11 +7,27 @@ from walkon.body import abilities as a
 from walkon.gait.chairs.chair import PUSHES, settled, tick_share
 from walkon.gait.chairs.chassis import frame_at, wheel_angle
 from walkon.gait.chairs.strokes import hand_angle, hold_at
-from walkon.geometry.easing import ease, glide, mix, ramp
-from walkon.geometry.rigid import Quat, Vec, add, between, cross, rotate, scale, small_turn, sub, unit, vec_at
+from walkon.geometry.easing import ease, glide, mix, ramp, soft_min
+from walkon.geometry.rigid import (
+    Quat,
+    Vec,
+    add,
+    between,
+    cross,
+    length,
+    quat_at,
+    rotate,
+    scale,
+    small_turn,
+    sub,
+    unit,
+    vec_at,
+)
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
-from walkon.motion.grip import grip_bar
+from walkon.motion.arms import from_shoulder
+from walkon.motion.grip import PALM, grip_bar
+from walkon.motion.spine import TURN
 
 STICK = 0.22  # forearms from the joystick's pivot to the palm
 _THROW = 0.32  # radians
@@ -38,6 +54,7 @@ def place_hands(chairs: Rows, sizes: Rows, abilities: Rows, postures: Rows, now:
                 point, thumbward, hold, closed = _on_rim(chair, able, side, share, now)
                 point = add(origin, rotate(turn, point))
                 point, weight = _from_lap(size, posture, side, turn, point, hold), glide(stage, 0.0, 0.38)
+            point = _short_of_straight(point, posture, size, side)
             first = p.ARM[side] + p.INDEX_CURL
             angles = posture.angles
             before = (angles[first], angles[first + 1], angles[first + 2], angles[first + 3])
@@ -109,3 +126,12 @@ def _from_lap(size: Row, posture: Row, side: int, turn: Quat, rim: Vec, hold: fl
     top = scale(unit(cross(sub(knee, hip), left)), 0.86 * size.thigh_radius + 0.008)
     lap = add(add(between(hip, knee, 0.7), top), scale(left, (0.2 - 0.4 * side) * size.thigh_radius))
     return add(between(lap, rim, hold), scale((0.0, size.forearm, 0.0), 1.3 * hold * (1.0 - hold)))
+
+
+@routine
+def _short_of_straight(point: Vec, posture: Row, size: Row, side: int) -> Vec:
+    """A follow-through gives way before the arm is straight, or the elbow would snap."""
+    x, y, z = from_shoulder(point, posture, size, side)
+    distance, arm = length((x, y, z)), size.upper_arm + size.forearm * (1.0 - PALM[1])
+    toward = rotate(quat_at(posture.chest, TURN), ((1.0 - 2.0 * side) * x, y, z))
+    return add(point, scale(toward, soft_min(distance, 0.975 * arm, 0.04 * arm) / distance - 1.0))
