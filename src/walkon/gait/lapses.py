@@ -6,11 +6,12 @@ Each is keyed on the person and the count of their steps, so a forecast meets th
 
 import math
 
-from walkon.arrays import Row
+from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
 from walkon.geometry.easing import ease, ramp
 from walkon.geometry.noise import drift, scatter
 from walkon.kernels import routine
+from walkon.motion import posture as p
 
 # Noise streams, as offsets from a person's key.
 _LENGTH, _TIME, _ASIDE, _REEL, _HURRY, _FREEZE = range(3, 9)
@@ -69,13 +70,15 @@ def freeze_seconds(walker: Row, habits: Row) -> float:
 
 
 @routine
-def tremble(walker: Row, foot: Row, side: int, phase: float) -> None:
-    """A frozen walker's heels and knees shake by turns."""
+def tremble(walker: Row, feet: Rows, posture: Row, phase: float) -> None:
+    """A frozen walker's knees shake by turns, and their body goes on ahead of their feet."""
     since = phase * walker.seconds
-    degree = ease(since, 0.0, 0.35) * ease(walker.seconds - since, 0.0, 0.35)
-    shake = degree * (1.0 + math.sin(math.tau * _TREMBLE_HERTZ * since + math.pi * side))
-    foot.channels[c.KNEE] += math.radians(4.0) * degree + math.radians(1.5) * shake
-    foot.channels[c.PITCH] -= math.radians(3.0) * shake
+    degree = ease(since, 0.0, 0.5) * ease(walker.seconds - since, 0.0, 0.5)
+    shake = degree * math.sin(math.tau * _TREMBLE_HERTZ * since)
+    for side in range(2):
+        feet[side].channels[c.KNEE] += math.radians(8.0) * degree + math.radians(2.5) * shake * (2 * side - 1)
+    posture.angles[p.PELVIS_ROLL] += math.radians(1.0) * shake
+    posture.angles[p.CHEST_PITCH] += math.radians(4.0) * degree
 
 
 @routine

@@ -57,8 +57,6 @@ def sample_stride(walker: Row, feet: Rows, size: Row, cycles: Rows, phase: float
             foot.channels[channel] = 0.0
         for source in range(3):
             add_leg(cycles, rows[source], weights[source], side, leg_phase, foot.channels)
-        if walker.frozen == FROZEN:
-            tremble(walker, foot, side, phase)
         foot.stance = min(leg_phase, 1.0)
         _place_foot(foot, size, side, max(leg_phase - 1.0, 0.0), phase)
 
@@ -69,6 +67,8 @@ def sample_stride(walker: Row, feet: Rows, size: Row, cycles: Rows, phase: float
         add_body(cycles, rows[source], weights[source], walker.support, phase, angles)
     for channel in (p.FORE, p.SIDE, p.HEIGHT):
         angles[channel] *= size.leg
+    if walker.frozen == FROZEN:
+        tremble(walker, feet, posture, phase)
     early = ease(phase, 0.0, 0.75)
     glance = mix(walker.glance[0], walker.glance[1], early)
     angles[p.CHEST_PITCH] += mix(walker.lean[0, 0], walker.lean[1, 0], early)

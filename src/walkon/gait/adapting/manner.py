@@ -127,7 +127,7 @@ class Manner:
         """The values of `cycles.HABITS`."""
         abilities, speed = self.abilities, self.pace * USUAL_SPEED
         rhythm = self.stride(speed) / speed / (normal.stride(USUAL_SPEED) / USUAL_SPEED)
-        twist = np.ptp(abilities["ranges"][list(a.HIP), ROTATION], axis=1).min() / math.radians(90)
+        twist = np.ptp(abilities["ranges"][list(a.HIP), ROTATION], axis=1).mean() / math.radians(90)
         agility = (1 - self.smallness) * (1 - 0.6 * self.unsteadiness) * (1 - 0.45 * abilities["stiffness"][a.TRUNK])
         agility = min(agility * (0.15 + 0.85 * twist), self.assistance.agility)
         return {

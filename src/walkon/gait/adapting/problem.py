@@ -119,7 +119,7 @@ class _Problem:
             4000 * np.maximum(wishes.clearance - measured[f.LOWEST], 0.0)[:, airborne],
             1200 * (change[c.BOW] - round_about)[:, airborne],
             (40 * abs(stride) + 5 if stride else 1000) * change[c.PROGRESS][:, airborne],
-            200 * stride * bends(change[c.PROGRESS]),
+            3000 * max(abs(stride), 0.4) * bends(change[c.PROGRESS]),
             *(250 * lack for lack in self.moments[side].shortfalls(lean[0], lean[2], -error[w.HIP_OUT], knee_ahead)),
         ]
 
