@@ -4,8 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 from scipy.spatial import cKDTree
+from scipy.spatial.transform import Rotation
 
 TOUCHING = 0.003  # A sole vertex this near the floor is on it.
+LEG = ("hip", "knee", "talocrural")
 
 
 def soles(play):
@@ -121,3 +123,23 @@ def deepest_intrusion(play, every=3):
             inside = (depth > 0.6 * distance[near]).all(axis=1)
             worst = max(worst, depth[inside].min(axis=1).max(initial=0.0))
     return worst
+
+
+def leg_angles(play, side):
+    """Each angle that a leg's ranges can be declared for, by joint and axis."""
+    outward = 1 if side == "l" else -1
+    pelvis, thigh, shank, foot = (play.axes(joint) for joint in ("sacroiliac", *(f"{side}_{j}" for j in LEG)))
+    hip = Rotation.from_matrix(pelvis.transpose(0, 2, 1) @ thigh).as_euler("XZY", degrees=True)
+    knee = Rotation.from_matrix(thigh.transpose(0, 2, 1) @ shank).as_rotvec(degrees=True)
+    return {
+        ("hip", "flexion"): -hip[:, 0],
+        ("hip", "abduction"): outward * hip[:, 1],
+        ("hip", "rotation"): -outward * hip[:, 2],
+        ("knee", "flexion"): knee[:, 0],
+        ("ankle", "flexion"): 90 - angle_between(foot[:, :, 2], shank[:, :, 1]),
+    }
+
+
+def worst_jolt(play, joints=("humanoid_root", "skullbase", "l_knee", "r_knee", "l_talocrural", "r_talocrural")):
+    """The largest change in a joint's velocity from one frame to the next, in metres a frame. A pop is a large one."""
+    return max(np.linalg.norm(np.diff(play.at(joint), 2, axis=0), axis=1).max() for joint in joints)

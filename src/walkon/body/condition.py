@@ -1,13 +1,12 @@
 """All that bears on how one person moves: their impairments, their age and their aid."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from walkon.arrays import Row
 from walkon.body.abilities import healthy
 from walkon.body.aids import Aid, Assistance, assistance_of, fit_aid
-from walkon.body.deficits import Deficit, abilities_of
+from walkon.body.deficits import SIDES, Deficit, abilities_of
 from walkon.body.impairments import Impairment, read_impairment
 
 # The severity of the `ageing` gait from each age on. Bands, so that a crowd shares a few solved gaits.
@@ -38,10 +37,10 @@ class Condition:
     def assistance(self) -> Assistance:
         return assistance_of(self.fitted[0], self.abilities)
 
-    def changed(self, impairments: Iterable[Impairment]) -> "Condition":
-        """Each replaces any that has its name."""
-        new = {impairment.name: impairment for impairment in impairments}
-        return replace(self, impairments=(*(old for old in self.impairments if old.name not in new), *new.values()))
+    def changed(self, new: Impairment) -> "Condition":
+        """It replaces any that has its name. One on both sides also replaces its like on either."""
+        names = {tuple(side if part == "both" else part for part in new.name) for side in SIDES}
+        return replace(self, impairments=(*(old for old in self.impairments if old.name not in names), new))
 
     @property
     def ages_by_years(self) -> bool:

@@ -88,7 +88,8 @@ def _settle(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across
     for side in range(2):
         swing = feet[side].swing
         slack = 3.0 * size.leg * (swing * (1.0 - swing)) ** 2
-        height = soft_min(height, _held_at(feet[side], size, hips[side], straightest) + slack, 0.001 * size.leg)
+        least = max(straightest, min(0.6 * feet[side].channels[c.KNEE], _STRAIGHTEST_RUNNING))
+        height = soft_min(height, _held_at(feet[side], size, hips[side], least) + slack, 0.001 * size.leg)
     return height
 
 

@@ -20,11 +20,11 @@ class ChangeOfCondition(Act):
     def __init__(self, attributes: Attributes, situation: Situation) -> None:
         super().__init__(_FADE)
         self._stage, self._person = situation.stage, situation.person
+        before = situation.walker.condition
         try:
-            self._read(attributes)
+            self._read(attributes, before)
         except InputError as error:
             raise attributes.refusal(str(error)) from None
-        before = situation.walker.condition
         unfit = self._changed(before).fitted[1]
         if unfit and unfit != before.fitted[1]:
             self.warnings = ((AID_NOT_USABLE, unfit),)
@@ -37,7 +37,7 @@ class ChangeOfCondition(Act):
         condition = self._changed(self._stage.walkers.conditions[self._person])
         self._stage.take_on(self._person, condition, times["end"])
 
-    def _read(self, attributes: Attributes) -> None:
+    def _read(self, attributes: Attributes, before: Condition) -> None:
         raise NotImplementedError
 
     def _changed(self, condition: Condition) -> Condition:
@@ -45,16 +45,21 @@ class ChangeOfCondition(Act):
 
 
 class ChangeOfImpairment(ChangeOfCondition):
-    def _read(self, attributes: Attributes) -> None:
+    def _read(self, attributes: Attributes, before: Condition) -> None:
         fields = {key: text for key in FIELDS if (text := attributes.text(key))}
-        self._impairment = read_impairment(fields, Path(attributes.source or "").parent)
+        folder = Path(attributes.source or "").parent
+        self._impairment = read_impairment(fields, folder)
+        if "gait" in fields and "side" not in fields:  # A gait that they already have changes on the side where it is.
+            for name, side, *_ in (had.name for had in before.impairments):
+                if name == self._impairment.name[0]:
+                    self._impairment = read_impairment(fields | {"side": side}, folder)
 
     def _changed(self, condition: Condition) -> Condition:
-        return condition.changed([self._impairment])
+        return condition.changed(self._impairment)
 
 
 class ChangeOfAid(ChangeOfCondition):
-    def _read(self, attributes: Attributes) -> None:
+    def _read(self, attributes: Attributes, before: Condition) -> None:
         name = attributes.text("name", "aid", "type")
         if name is None:
             raise attributes.missing("name")

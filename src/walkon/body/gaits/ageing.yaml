@@ -2,11 +2,10 @@ walkon: 1
 about: Less push from the ankles, less hip extension and less balance. Mild is a fit person of 70, and severe is frail.
 side: both
 deficits:
-  - {deficit: smallness, site: hip, severity: {0.2: 0.05, 0.5: 0.14, 0.9: 0.28}}
-  - {deficit: weakness, site: plantarflexors, severity: {0.2: 0.15, 0.5: 0.3, 0.9: 0.5}}
-  - {deficit: imbalance, severity: {0.2: 0.05, 0.5: 0.15, 0.9: 0.32}}
+  - {deficit: smallness, site: hip, severity: {0.2: 0.05, 0.5: 0.19, 0.9: 0.36}}
+  - {deficit: weakness, site: plantarflexors, severity: {0.2: 0.08, 0.5: 0.2, 0.9: 0.45}}
+  - {deficit: imbalance, severity: {0.2: 0.03, 0.5: 0.1, 0.9: 0.27}}
   - {deficit: incoordination, site: leg, severity: {0.2: 0.01, 0.5: 0.06, 0.9: 0.22}}
-  - {deficit: slowness, site: leg, severity: {0.5: 0, 0.9: 0.1}}
   - {posture: trunk, flexion: {0.2: 2, 0.5: 5, 0.9: 10}}
   - {posture: knee, flexion: {0.2: 1, 0.5: 3, 0.9: 7}}
   - {deficit: stiffness, site: trunk, severity: 0.25}

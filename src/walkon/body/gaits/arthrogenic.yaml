@@ -1,7 +1,7 @@
 walkon: 1
 about: A stiff joint, which makes the leg too long to swing.
 deficits:
-  - {deficit: circumduction, severity: {0.2: 0.2, 0.9: 0.45}}
+  - {deficit: circumduction, severity: {0.2: 0.1, 0.9: 0.5}}
 forms:
   knee:
     - {joint: knee, flexion: {0.02: [0, 64], 0.2: [0, 46], 0.5: [0, 31], 0.9: [0, 12]}}

@@ -8,7 +8,7 @@ deficits:
   - {deficit: stiffness, site: ankle, severity: 0.35}
   - {posture: hip, rotation: -8}
   - {deficit: imbalance, severity: {0.2: 0.2, 0.5: 0.48, 0.9: 0.85}}
-  - {deficit: circumduction, severity: {0.2: 0.14, 0.5: 0.22, 0.9: 0.25}}
+  - {deficit: circumduction, severity: {0.2: 0.02, 0.5: 0.11, 0.9: 0.14}}
   - {deficit: weakness, site: plantarflexors, side: other, severity: 0.25}
   - {deficit: smallness, site: hip, side: both, severity: {0.2: 0.1, 0.5: 0.16, 0.9: 0.2}}
   - {deficit: slowness, site: leg, side: both, severity: {0.2: 0.0, 0.5: 0.15, 0.9: 0.38}}

@@ -108,7 +108,7 @@ class _Problem:
         beyond = angles - np.clip(angles, wishes.least[:, None], wishes.most[:, None])
         # A leg that is lifted by its hip swings out with the pelvis.
         hike = np.maximum((measured[f.HIP_LIFT] - usual[f.HIP_LIFT])[:, airborne].mean(axis=1, keepdims=True), 0.0)
-        round_about = (2 + 16 * self.manner.abilities["swings_wide"][side]) * hike * np.sin(np.pi * swing) ** 2
+        round_about = (4 + 14 * self.manner.abilities["swings_wide"][side]) * hike * np.sin(np.pi * swing) ** 2
         knee_ahead = measured[f.KNEE_AHEAD] - usual[f.KNEE_AHEAD]
         stride = self.layout.row["stride"]
         return [
