@@ -54,9 +54,10 @@ def fit(holding: Row, aid: Aid, size: Row, abilities: Row, standing: Row) -> Non
     holding["grip_out"] = size["trunk"][:, 1].max() + 1.15 * size["arm_radius"]
     if kind == r.CRUTCHES:
         # The hand lies near the line from the shoulder to the tip, and must pass the hip.
-        holding["base_out"] = shoulder_out + 0.85 * (holding["grip_out"] - shoulder_out) * shoulder_up / hanging
+        holding["base_out"] = shoulder_out + 0.92 * (holding["grip_out"] - shoulder_out) * shoulder_up / hanging
     elif paired:
-        holding["base_out"] = holding["grip_out"] + (0.075 + 0.06 * abilities["imbalance"].min()) * scale
+        holding["grip_out"] += 0.015 * scale
+        holding["base_out"] = holding["grip_out"] + (0.065 + 0.06 * abilities["imbalance"].min()) * scale
 
 
 def _reach(size: Row, abilities: Row, side: int) -> float:

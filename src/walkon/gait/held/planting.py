@@ -119,7 +119,8 @@ def plan_frame(holding: Row, walker: Row, feet: Rows, size: Row, cycles: Rows, g
     if walker.state not in (STARTS, STEPS):
         return
     place_frame(end, holding, walker, size, cycles, ground)
-    away = math.hypot(end[X] - start[X], end[Z] - start[Z]) + 0.5 * holding.scale * abs(end[HEADING] - start[HEADING])
+    left, forward = beside(0.0, 0.0, -end[HEADING], end[X] - start[X], end[Z] - start[Z])
+    away = math.hypot(2.0 * left, forward) + 0.5 * holding.scale * abs(end[HEADING] - start[HEADING])
     in_turn = 1 - walker.support == holding.moves_with[0]
     if away > (_NOT_WORTH_MOVING if in_turn else _FRAME_ASTRAY) * holding.scale:
         holding.moving[0, 0], holding.moving[0, 1] = 0.0, max(feet[1 - walker.support].lift_off, _QUICKEST)
@@ -131,7 +132,9 @@ def plan_frame(holding: Row, walker: Row, feet: Rows, size: Row, cycles: Rows, g
 @routine
 def place_frame(rest: Floats, holding: Row, walker: Row, size: Row, cycles: Rows, ground: Rows) -> None:
     k, (x, z), heading = holding.scale, _between_feet(walker, size, cycles), walker.station[2]
-    rest[X], rest[Z] = beside(x, z, heading, 0.0, f.FRAME_FRONT * k)
+    # To the side it goes only as far as the body will have in this step, or it would meet the thigh.
+    left, _ = beside(0.0, 0.0, -heading, walker.path[1, 0] - walker.station[0], walker.path[1, 1] - walker.station[1])
+    rest[X], rest[Z] = beside(x, z, heading, left, f.FRAME_FRONT * k)
     rest[HEADING] = heading
     stand_on_four(rest, ground, walker.level[1], holding.base_out, (f.FRAME_FRONT - f.FRAME_REAR) * k, 0.0)
 

@@ -7,13 +7,14 @@ from walkon.gait.held import fitting as f
 from walkon.gait.held.leaning import shoulder_at
 from walkon.gait.held.resting import carried
 from walkon.gait.held.rows import CANE, HEADING
-from walkon.geometry.easing import clamp, mix, soft_max, soft_min
+from walkon.geometry.easing import clamp, ease, mix, soft_max, soft_min
 from walkon.geometry.rigid import (
     Quat,
     Vec,
     about_x,
     about_y,
     add,
+    between,
     cross,
     dot,
     from_axes,
@@ -33,7 +34,6 @@ from walkon.motion.grip import NOWHERE, PALM, grip_with_elbow
 
 _LIFT = 0.028  # metres for an adult
 _CRUTCH_SPLAY = 0.3  # radians by which a crutch's elbow turns out from straight behind
-_HANDLE_SPLAY = 0.0  # and its handle from straight ahead
 
 
 @routine
@@ -83,7 +83,7 @@ def _lean_cane(holding: Row, hand: int, posture: Row, shoulder: Vec, tip: Vec) -
     """The hand would be a little ahead of the line from shoulder to tip, and outside the hip, as far as it reaches."""
     outward, facing, cane = 1.0 - 2.0 * hand, about_y(posture.heading), holding.height
     apart, line = length(sub(shoulder, tip)), unit(sub(shoulder, tip))
-    pelvis = scale(add(vec_at(posture.hips, 0), vec_at(posture.hips, 1)), 0.5)
+    pelvis = between(vec_at(posture.hips, 0), vec_at(posture.hips, 1), 0.5)
     x, y, z = rotate(inverse(facing), sub(add(tip, scale(line, cane)), pelvis))
     x = outward * soft_max(outward * x, holding.grip_out, 0.04)
     wanted = unit(sub(add(pelvis, rotate(facing, (x, y, z + 0.045 * holding.scale))), tip))
@@ -104,12 +104,17 @@ def _lean_crutch(holding: Row, hand: int, posture: Row, size: Row, shoulder: Vec
     lower, apart, line = length(to_elbow), length(sub(shoulder, tip)), unit(sub(shoulder, tip))
     cosine = (apart * apart + lower * lower - size.upper_arm**2) / (2.0 * apart * lower)
     tilt = math.acos(clamp(cosine, 0.97, 1.0))
-    across = unit(cross(line, rotate(about_y(posture.heading - outward * _CRUTCH_SPLAY), (0.0, 0.0, 1.0))))
-    up = add(scale(line, math.cos(tilt)), scale(cross(line, across), math.sin(tilt)))
-
-    across = unit(cross(up, rotate(about_y(posture.heading + outward * _HANDLE_SPLAY), (0.0, 0.0, 1.0))))
-    turn = mul(from_axes(across, up, cross(across, up)), about_x(-math.atan2(to_elbow[2], to_elbow[1])))
-    grip = add(tip, rotate(turn, (0.0, holding.height, f.CRUTCH_GRIP_AHEAD * holding.scale)))
+    pelvis, crowded = between(vec_at(posture.hips, 0), vec_at(posture.hips, 1), 0.5), 0.0
+    for _ in range(2):
+        # The elbow and the handle turn out as far as it takes for the crutch to pass the hip.
+        splay = _CRUTCH_SPLAY + crowded
+        across = unit(cross(line, rotate(about_y(posture.heading - outward * splay), (0.0, 0.0, 1.0))))
+        up = add(scale(line, math.cos(tilt)), scale(cross(line, across), math.sin(tilt)))
+        across = unit(cross(up, rotate(about_y(posture.heading + 0.3 * outward * crowded), (0.0, 0.0, 1.0))))
+        turn = mul(from_axes(across, up, cross(across, up)), about_x(-math.atan2(to_elbow[2], to_elbow[1])))
+        grip = add(tip, rotate(turn, (0.0, holding.height, f.CRUTCH_GRIP_AHEAD * holding.scale)))
+        aside = outward * rotate(about_y(-posture.heading), sub(grip, pelvis))[0]
+        crowded = ease(holding.grip_out - aside, -0.01 * holding.scale, 0.08 * holding.scale)
     # The wrist lies a little inside the grip, so the elbow goes outside the cuff by as much.
     return grip, turn, add(add(tip, scale(up, lower)), scale(across, 0.05 * outward * size.forearm))
 
