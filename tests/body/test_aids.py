@@ -67,7 +67,8 @@ def test_a_brace_goes_where_the_foot_drops(side):
 
 
 @pytest.mark.parametrize(
-    ("gait", "pattern"), [("antalgic:right:0.6", "three-point"), ("crouch::0.4", "two-point"), ("ataxic::0.9", "four-point")]
+    ("gait", "pattern"),
+    [("antalgic:right:0.6", "three-point"), ("crouch::0.4", "two-point"), ("ataxic::0.9", "four-point")],
 )
 def test_crutches_take_the_pattern_that_suits(gait, pattern):
     assert fitted("crutches", gait)[0].pattern == pattern
@@ -76,7 +77,13 @@ def test_crutches_take_the_pattern_that_suits(gait, pattern):
 @pytest.mark.parametrize("severity", [0.2, 0.5, 0.9])
 @pytest.mark.parametrize(
     ("aid", "instead"),
-    [("crutches", "cane"), ("walker", "cane"), ("rollator", "cane"), ("cane:left", "cane"), ("wheelchair", "power-chair")],
+    [
+        ("crutches", "cane"),
+        ("walker", "cane"),
+        ("rollator", "cane"),
+        ("cane:left", "cane"),
+        ("wheelchair", "power-chair"),
+    ],
 )
 def test_a_hemiplegic_person_uses_the_sound_hand_only(aid, instead, severity):
     used, warning = fitted(aid, f"hemiplegic:left:{severity}")

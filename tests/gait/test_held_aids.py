@@ -185,7 +185,9 @@ def test_an_aid_stays_planted_while_its_hand_waves(aid):
 
 
 def test_aids_are_taken_up_exchanged_and_put_away_smoothly_in_mid_walk():
-    changes = "".join(f'<walkon:aid name="{name}" start="{at}"/>' for name, at in (("cane", 1), ("rollator", 4), ("none", 7)))
+    changes = "".join(
+        f'<walkon:aid name="{name}" start="{at}"/>' for name, at in (("cane", 1), ("rollator", 4), ("none", 7))
+    )
     _, play = perform(IN_BML.format(f'<locomotion target="0 0 12"/>{changes}'), impairments=list(LIMP), seconds=9)
     cane, rollator = holding.sizes(play, "cane"), holding.sizes(play, "rollator")
     assert [cane[play.frame(t)] for t in (0.5, 3, 6)] == pytest.approx([0, 1, 0], abs=1e-3)

@@ -14,19 +14,22 @@ class _Demand(NamedTuple):
 
     strength: float  # the least share of a healthy arm's
     stiffness: float  # the most
-    elbow: tuple[float, float]  # degrees of flexion that it must pass through
+    # Degrees. The joint's range must start at or below the first, and end at or above the second.
+    elbow: tuple[float, float]
     shoulder: tuple[float, float]
+    abduction: float = 35.0  # the least that the shoulder must have
+    rotation: tuple[float, float] = (0.0, 42.0)
 
 
-_LEANING = _Demand(0.55, 0.75, (45, 55), (0, 15))
+_LEANING = _Demand(0.55, 0.75, (45, 75), (-40, 20))
 _DEMANDS = {
     "cane": _LEANING._replace(strength=0.4),
     "crutches": _LEANING,
-    "walker": _LEANING,
-    "rollator": _LEANING._replace(strength=0.4),
-    "wheelchair": _Demand(0.45, 0.75, (45, 70), (-25, 10)),
-    "white-cane": _Demand(0.2, 0.85, (70, 45), (10, 10)),
-    "power-chair": _Demand(0.1, 0.9, (110, 55), (20, -10)),
+    "walker": _LEANING._replace(shoulder=(-15, 50)),
+    "rollator": _LEANING._replace(strength=0.4, shoulder=(-15, 35)),
+    "wheelchair": _Demand(0.45, 0.75, (45, 70), (-25, 10), 25.0, (0, 0)),
+    "white-cane": _Demand(0.2, 0.85, (40, 85), (0, 35)),
+    "power-chair": _Demand(0.1, 0.9, (110, 55), (20, -10), 0.0, (30, -30)),
 }
 _DRAWN_UP = math.radians(4)  # An arm that is weaker than the other and held flexed by more than this is paretic.
 
@@ -41,10 +44,16 @@ def arm_trouble(abilities: Row, side: int, aid: str) -> str | None:
         return "arm is paretic"
     if abilities["stiffness"][joints].min() > demand.stiffness:
         return "arm is too stiff"
-    for name, joint, (low, high) in (("elbow", joints[1], demand.elbow), ("shoulder", joints[0], demand.shoulder)):
-        least, most = np.degrees(abilities["ranges"][joint, a.FLEXION])
+    needs = (
+        ("elbow moves", joints[1], a.FLEXION, demand.elbow),
+        ("shoulder flexes", joints[0], a.FLEXION, demand.shoulder),
+        ("shoulder abducts", joints[0], a.ABDUCTION, (0.0, demand.abduction)),
+        ("shoulder rotates", joints[0], a.ROTATION, demand.rotation),
+    )
+    for movement, joint, axis, (low, high) in needs:
+        least, most = np.degrees(abilities["ranges"][joint, axis])
         if least > low + 1e-6 or most < high - 1e-6:
-            return f"{name} moves only from {least:.0f} to {most:.0f} degrees"
+            return f"{movement} only from {least:.0f} to {most:.0f} degrees"
     return None
 
 

@@ -33,7 +33,7 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
-from walkon.motion.arms import from_shoulder
+from walkon.motion.arms import DOWN, for_arm, from_shoulder, shoulder_shift, wrist_bend
 from walkon.motion.limbs import aim_limb
 from walkon.motion.spine import TURN
 
@@ -44,7 +44,6 @@ _EXTENSION = 0.42  # of a wrist that grips
 _SWIVEL = 0.3  # of the elbow, outward from straight behind
 _ELBOW_OUT = (0.06, -0.1, -0.05)  # where the elbow points, clear of the waist, when the hand is held in front
 _CURLS = (0.66, 0.72, 0.8, 0.0)  # index, other fingers, thumb and spread
-_DOWN = (0.0, -1.0, 0.0)
 NOWHERE = (0.0, 0.0, 0.0)
 
 
@@ -66,14 +65,13 @@ def grip_with_elbow(
     target, pole = from_shoulder(point, posture, size, side), NOWHERE
     if length(elbow_at) > 0.0:
         pole = from_shoulder(elbow_at, posture, size, side)
-    x, y, z = rotate(inverse(quat_at(posture.chest, TURN)), thumbward)
-    bar = unit(((1.0 - 2.0 * side) * x, y, z))
+    bar = unit(for_arm(thumbward, quat_at(posture.chest, TURN), side))
     upper, elbow, hand, shoulder = NO_TURN, 0.0, NOWHERE, NOWHERE
     # The hand's angles depend on the arm's and the shoulder moves with the arm, so they settle together.
     for attempt in range(4):
         if attempt:
             lower, shoulder = mul(upper, about_x(-elbow)), _shoulder_shift(posture, size, upper)
-            hand = _hand_angles(mul(inverse(lower), _hand_round(bar, rotate(lower, _DOWN))), abilities, side)
+            hand = _hand_angles(mul(inverse(lower), _hand_round(bar, rotate(lower, DOWN))), abilities, side)
         upper, elbow = _reach(size, abilities, side, sub(target, shoulder), hand, pole)
     _blend_in(posture, side, upper, elbow, hand, weight)
 
@@ -104,11 +102,10 @@ def _blend_in(posture: Row, side: int, upper: Quat, elbow: float, hand: Vec, wei
 
 @routine
 def _shoulder_shift(posture: Row, size: Row, upper: Quat) -> Vec:
-    """How far the girdle, which follows the arm as in `arms`, carries the shoulder from its neutral place."""
-    along = rotate(upper, _DOWN)
-    girdle = small_turn(0.0, -0.13 * along[2], posture.shrug + 0.36 * ease(along[1], -0.85, 1.2))
-    collarbone = (0.83 * size.shoulder[0], -0.17 * size.shoulder[0], 0.0)
-    return sub(rotate(girdle, collarbone), collarbone)
+    """How far the girdle, following the arm and shrugging, carries the shoulder from its neutral place."""
+    collar = (size.collar[0], size.collar[1], size.collar[2])
+    carried = add(collar, shoulder_shift(size, rotate(upper, DOWN), 1.0))
+    return sub(rotate(small_turn(0.0, 0.0, posture.shrug), carried), collar)
 
 
 @routine
@@ -151,8 +148,8 @@ def _within(angle: float, ends: Row) -> float:
 @routine
 def _reach(size: Row, abilities: Row, side: int, target: Vec, hand: Vec, pole: Vec) -> tuple[Quat, float]:
     """The upper arm's rotation and the elbow's flexion that put the palm of this hand on the target."""
-    turn = mul(about_y(-hand[0]), small_turn(-hand[2], 0.0, -hand[1]))
-    palm = scale(add(_DOWN, rotate(turn, PALM)), size.forearm)  # from the elbow
+    turn = mul(about_y(-hand[0]), wrist_bend(hand[1], hand[2]))
+    palm = scale(add(DOWN, rotate(turn, PALM)), size.forearm)  # from the elbow
     upper, lower = size.upper_arm, math.hypot(palm[1], palm[2])
     cosine = (dot(target, target) - upper * upper - dot(palm, palm)) / (2.0 * upper * lower)
     # An arm slows as it straightens, or a millimetre would snap the elbow.

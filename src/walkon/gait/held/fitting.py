@@ -29,7 +29,7 @@ _KINDS = {
 }
 _ADULT_LEG = 0.92
 _STRAIGHTEST = math.radians(12)
-_HANGING = 0.94  # of the arm's reach, from the shoulder down to a grip
+_HANGING = 0.95  # of the arm's reach, from the shoulder down to a grip
 
 
 def fit(holding: Row, aid: Aid, size: Row, abilities: Row, standing: Row) -> None:
@@ -49,18 +49,25 @@ def fit(holding: Row, aid: Aid, size: Row, abilities: Row, standing: Row) -> Non
         knee, stoop = standing["legs"][:, 0, c.KNEE].min(), standing["body"][0, 0, p.CHEST_PITCH]
         shoulder_up -= (size["thigh"] + size["shank"]) * (1.0 - math.cos(knee / 2))
         shoulder_up -= 0.8 * (size["shoulder"][1] - size["leg"]) * (1.0 - math.cos(stoop))
-    hanging = _HANGING * holding["reach"][holding["sides"] == 1].min()
+    grip_out = holding["grip_out"] = size["trunk"][:, 1].max() + 1.15 * size["arm_radius"]
+    # A broad person's arms slant outward, and an aid that is set far ahead needs more of them.
+    arm = (_HANGING - 0.02 * holding["moves_first"]) * holding["reach"][holding["sides"] == 1].min()
+    hanging = math.sqrt(max(arm**2 - (grip_out - shoulder_out) ** 2, 0.25 * arm**2))
     holding["height"] = 0.87 * shoulder_up if kind == r.WHITE_CANE else shoulder_up - hanging
-    holding["grip_out"] = size["trunk"][:, 1].max() + 1.15 * size["arm_radius"]
     if kind == r.CRUTCHES:
-        # The hand lies near the line from the shoulder to the tip, and must pass the hip.
-        holding["base_out"] = shoulder_out + 0.92 * (holding["grip_out"] - shoulder_out) * shoulder_up / hanging
+        # Forearm and hand lie near the line from the shoulder to the tip, which must pass the hip.
+        levels, widths = size["trunk"][:, 0], size["trunk"][:, 1]
+        drops = np.maximum(size["shoulder"][1] - levels, 1.5 * size["upper_arm"])
+        slant = ((widths + 0.9 * size["arm_radius"] - shoulder_out) / drops).max()
+        slant = min(slant, 0.06 + 0.72 * slant)
+        holding["base_out"] = shoulder_out + slant * shoulder_up
+        holding["height"] = math.hypot(shoulder_up, slant * shoulder_up) - arm
     elif paired:
         holding["grip_out"] += 0.015 * scale
         holding["base_out"] = holding["grip_out"] + (0.065 + 0.06 * abilities["imbalance"].min()) * scale
 
 
 def _reach(size: Row, abilities: Row, side: int) -> float:
-    bend = max(abilities["ranges"][a.ELBOW[side], a.FLEXION, a.NEGATIVE] + 0.8 * _STRAIGHTEST, _STRAIGHTEST)
+    bend = max(abilities["ranges"][a.ELBOW[side], a.FLEXION, a.NEGATIVE] - 0.3 * _STRAIGHTEST, _STRAIGHTEST)
     upper, lower = size["upper_arm"], size["forearm"] * (1.0 - 0.93 * PALM[1])
     return float(np.sqrt(upper**2 + lower**2 + 2.0 * upper * lower * math.cos(bend)))

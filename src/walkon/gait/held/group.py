@@ -84,16 +84,14 @@ class HeldAids:
         """After the stepper has."""
         if now >= self._next_gone:
             holdings = self._holdings
-            gone = holdings.rows["until"] + r.CHANGE_SECONDS <= now
-            self._walkers.postures.rows["gripping"][holdings.rows["person"][gone]] = 0.0
-            holdings.keep(holdings.rows[~gone])
+            holdings.keep(holdings.rows[holdings.rows["until"] + r.CHANGE_SECONDS > now])
             self._next_gone = holdings.rows["until"].min(initial=math.inf) + r.CHANGE_SECONDS
 
     def carry(self, now: float) -> None:
         """Adjust the base postures, before gaze and gestures."""
         if len(self._holdings):
             group = self._walkers
-            tables = group.states.rows, group.sizes.rows, group.cycles, group.postures.rows
+            tables = group.states.rows, group.sizes.rows, group.abilities.rows, group.cycles, group.postures.rows
             posing.carry_aids(self._holdings.rows, *tables, now)
 
     def support(self, now: float, offsets: Floats, roots: Floats, rotations: Floats) -> None:

@@ -1,12 +1,28 @@
 """Bring the shoulders to where the arms can reach an aid: first by letting them down, then by bending the trunk."""
 
-from walkon.arrays import Floats, Row, Rows
+from walkon.arrays import Row
 from walkon.body import abilities as a
-from walkon.geometry.easing import clamp, soft_max
-from walkon.geometry.rigid import Vec, about_y, add, between, inverse, length, quat_at, rotate, sub, unit, vec_at
+from walkon.geometry.easing import clamp, ease, mix, ramp, soft_max
+from walkon.geometry.rigid import (
+    Quat,
+    Vec,
+    about_y,
+    add,
+    between,
+    inverse,
+    length,
+    put_quat,
+    put_vec,
+    quat_at,
+    rotate,
+    sub,
+    unit,
+    vec_at,
+)
 from walkon.kernels import routine
 from walkon.motion import posture as p
-from walkon.motion.spine import PLACE, TURN, pose_spines
+from walkon.motion.arms import shoulder_on
+from walkon.motion.spine import PLACE, TURN, chest_on
 
 _PASSES = 4
 _LOWEST_SHRUG = -0.2  # radians
@@ -19,9 +35,28 @@ _AXES = (a.FLEXION, a.ROTATION, a.ABDUCTION)
 @routine
 def shoulder_at(posture: Row, size: Row, side: int) -> Vec:
     """In the world, for an arm that hangs. The spine must be posed."""
-    out, up, ahead = size.shoulder[0], size.shoulder[1] - size.chest[1], size.shoulder[2] - size.chest[2]
-    own = ((1.0 - 2.0 * side) * out * (1.0 + 0.17 * posture.shrug), up + 0.83 * out * posture.shrug, ahead)
-    return add(vec_at(posture.chest, PLACE), rotate(quat_at(posture.chest, TURN), own))
+    turn, lifted = quat_at(posture.chest, TURN), (0.0, posture.shrug * size.collar[0], 0.0)
+    return add(shoulder_on(size, side, vec_at(posture.chest, PLACE), turn), rotate(turn, lifted))
+
+
+@routine
+def place_chest(posture: Row, size: Row, root: Vec, pelvis: Quat) -> None:
+    """Note where the chest is, as posing the spine would."""
+    place, turn = chest_on(size, posture.angles, root, pelvis)
+    put_vec(posture.chest, PLACE, place)
+    put_quat(posture.chest, TURN, turn)
+
+
+@routine
+def hinge_at_hips(holding: Row, posture: Row, abilities: Row, weight: float) -> None:
+    """Bend toward a frame that is far ahead. The hips take over what a stiff back cannot do."""
+    grips, angles = vec_at(holding.places, 0), posture.angles
+    ahead = rotate(about_y(-posture.heading), sub(grips, (posture.x, 0.0, posture.z)))[2]
+    lean = 0.45 * ease(ahead / holding.scale, 0.15, 0.6)
+    room = abilities.ranges[a.TRUNK, a.FLEXION, a.POSITIVE]
+    hinge = weight * lean * mix(1.0, 0.2, ramp(room, 0.1, 0.5))
+    angles[p.PELVIS_PITCH] += hinge
+    angles[p.CHEST_PITCH] += hinge
 
 
 @routine
@@ -31,19 +66,17 @@ def lean_to_reach(
     weight: float,
     size: Row,
     abilities: Row,
-    postures: Rows,
-    offsets: Floats,
-    roots: Floats,
-    rotations: Floats,
+    posture: Row,
+    root: Vec,
+    pelvis: Quat,
 ) -> None:
-    """Bring each of the holding's anchors within its span of the shoulder. The tables have this person's row only."""
-    posture = postures[0]
+    """Bring each of the holding's anchors within its span of the shoulder."""
     angles, to_own = posture.angles, inverse(about_y(posture.heading))
     for attempt in range(2 * _PASSES):
         hand = attempt % 2
         if not holding.sides[hand]:
             continue
-        pose_spines(postures, offsets, roots, rotations)
+        place_chest(posture, size, root, pelvis)
         shoulder = shoulder_at(posture, size, hand)
         toward = sub(vec_at(holding.anchors, hand), shoulder)
         margin = _MARGIN * holding.scale
@@ -51,10 +84,10 @@ def lean_to_reach(
         if lacking == 0.0:
             continue
         # The trunk bends about as if it were hinged a third of the way up.
-        x, y, z = rotate(to_own, sub(shoulder, between(vec_at(roots, 0), vec_at(posture.chest, PLACE), 0.36)))
+        x, y, z = rotate(to_own, sub(shoulder, between(root, vec_at(posture.chest, PLACE), 0.36)))
         u, v, w = rotate(to_own, unit(toward))
         spare = (posture.shrug - _LOWEST_SHRUG) / -_LOWEST_SHRUG
-        gains = (y * w - z * v, z * u - x * w, x * v - y * u, 0.83 * size.shoulder[0] * v * spare)
+        gains = (y * w - z * v, z * u - x * w, x * v - y * u, size.collar[0] * v * spare)
         total = 0.02 * holding.scale**2
         for channel in range(4):
             total += _WILLING[channel] * gains[channel] ** 2

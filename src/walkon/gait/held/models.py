@@ -175,7 +175,7 @@ def _lower_leg(joint: Vec, foot: Vec, k: float) -> list[Mesh]:
     """The part that slides to set the height: its collar, the tube and the ferrule, whose lowest point is `foot`."""
     start, end = np.array(joint), np.array(foot)
     down = (end - start) / np.linalg.norm(end - start)
-    outline = [(0, 0), (0.0018, 0.008), (0.006, 0.016), (0.012, 0.019), (0.022, 0.018), (0.055, 0.0135), (0.055, 0)]
+    outline = [(0, 0), (0.0028, 0.007), (0.008, 0.0155), (0.013, 0.019), (0.022, 0.018), (0.055, 0.0135), (0.055, 0)]
     lean = about_x(math.atan2(-down[2], -down[1]))
     ferrule = moved(moved(turned(k * np.array(outline), _RUBBER, sides=14), rotation=_UPRIGHT), foot, lean)
     return [

@@ -3,16 +3,31 @@
 import math
 
 from walkon.arrays import Row, Rows
+from walkon.body import abilities as a
 from walkon.gait.held.leaning import shoulder_at
 from walkon.gait.held.models import BALL_RADIUS
 from walkon.gait.held.resting import beside, over_edges
 from walkon.gait.held.rows import Y
 from walkon.gait.walkers import STARTS, STEPS
-from walkon.geometry.easing import clamp, ease, hermite, mix, ramp
-from walkon.geometry.rigid import about_y, add, between, cross, from_axes, put_quat, put_vec, rotate, scale, sub, unit
+from walkon.geometry.easing import clamp, ease, hermite, mix, ramp, soft_max
+from walkon.geometry.rigid import (
+    about_y,
+    add,
+    between,
+    cross,
+    from_axes,
+    length,
+    put_quat,
+    put_vec,
+    rotate,
+    scale,
+    sub,
+    unit,
+)
 from walkon.kernels import routine
 from walkon.motion import posture as p
-from walkon.motion.grip import grip_at_angles
+from walkon.motion.grip import PALM, grip_at_angles
+from walkon.motion.limbs import limb_length
 from walkon.world.ground import ground_height
 
 _FROM, _RATE, _TO, _SINCE = range(4)
@@ -70,7 +85,12 @@ def hold_white_cane(
     x, z = beside(posture.x, posture.z, posture.heading, left, ahead)
     tip = (x, max(ball, sweeping[1] - cane), z)
 
-    up = unit(sub(grip, tip))
+    # An elbow that bends little holds it further off.
+    most_bend = abilities.ranges[a.ELBOW[hand], a.FLEXION, a.POSITIVE]
+    nearest, up = limb_length(size.upper_arm, (1.0 - PALM[1]) * size.forearm, most_bend - 0.25), unit(sub(grip, tip))
+    for _ in range(4):
+        lacking = soft_max(nearest - length(sub(add(tip, scale(up, cane)), shoulder)), 0.0, 0.02 * k)
+        up = unit(add(up, rotate(facing, (0.0, 0.0, 1.3 * lacking / cane))))
     grip = add(tip, scale(up, cane))
     across = unit(cross(up, rotate(facing, (0.0, 0.0, 1.0))))
     put_vec(holding.places, 0, grip)

@@ -11,7 +11,7 @@ from walkon.body import abilities as a
 from walkon.body import hanim
 from walkon.gait.cycles import stride_at
 from walkon.gait.held.leaning import shoulder_at
-from walkon.geometry.easing import clamp, ease, mix, ramp, soft_clamp
+from walkon.geometry.easing import clamp, ease, mix, ramp, soft_clamp, soft_max
 from walkon.geometry.rigid import (
     NO_TURN,
     about_x,
@@ -31,7 +31,7 @@ from walkon.kernels import routine
 from walkon.motion import posture as p
 
 _KNEE, _HIP = math.radians(80), math.radians(26)
-_MOST_PRESS_UP = 0.06  # leg lengths
+_MOST_PRESS_UP, _CLEARANCE = 0.06, 0.09  # leg lengths
 
 
 @routine
@@ -48,19 +48,17 @@ def swing_trunk(holding: Row, walker: Row, cycles: Rows, size: Row, posture: Row
 
 
 @routine
-def press_up(
-    holding: Row, spans: tuple[float, float], feet: Rows, size: Row, posture: Row, weight: float, roots: Floats
-) -> None:
-    """While the good foot is in the air the arms straighten and lift the whole body. The spine must be posed."""
+def press_up(holding: Row, spans: tuple[float, float], feet: Rows, size: Row, posture: Row, weight: float) -> float:
+    """While the good foot is in the air the arms straighten and lift the whole body, by the height returned."""
     swing, slack = feet[1 - holding.raised_leg].swing, 0.0
     for hand in range(2):
         slack += 0.5 * (spans[hand] - length(sub(shoulder_at(posture, size, hand), vec_at(holding.anchors, hand))))
     lift = soft_clamp(slack - 0.012 * size.leg, 0.0, _MOST_PRESS_UP * size.leg, 0.01 * size.leg)
     lift *= weight * ease(swing, 0.0, 0.4) * ease(1.0 - swing, 0.0, 0.4)
-    roots[0, 1] += lift
     for side in range(2):
         posture.hips[side, 1] += lift
         posture.knees[side, 1] += lift
+    return lift
 
 
 @routine
@@ -71,7 +69,16 @@ def raise_leg(
     side = holding.raised_leg
     knee = _allowed(_KNEE, abilities, a.KNEE[side])
     swung = -0.12 * _vigour(walker, cycles, posture) * _forwardness(holding, walker, posture)
-    hip = min(_HIP + 0.6 * max(_KNEE - knee, 0.0), 0.75) + swung * (knee / _KNEE) ** 2 + posture.angles[p.PELVIS_PITCH]
+    slope = min(_HIP + 0.6 * max(_KNEE - knee, 0.0), 0.75) + swung * (knee / _KNEE) ** 2
+    room = posture.hips[side, 1] - posture.ground - _CLEARANCE * size.leg
+    for _ in range(4):
+        # From a low hip, as in a crouch, the leg folds further to keep the toes up.
+        shank = knee - slope
+        toes = size.ankle * math.cos(shank) + soft_max(size.tip * math.sin(shank), -size.heel * math.sin(shank), 0.02)
+        depth = size.thigh * math.cos(slope) + size.shank * math.cos(shank) + toes
+        lacking = soft_max(depth - room, 0.0, 0.03 * size.leg) / size.leg
+        slope, knee = slope + 1.2 * lacking, _allowed(knee + 2.8 * lacking, abilities, a.KNEE[side])
+    hip = slope + posture.angles[p.PELVIS_PITCH]
     thigh = mul(small_turn(0.0, 0.0, 0.03 - 0.06 * side), about_x(-_allowed(hip, abilities, a.HIP[side])))
     # The knee leads, so that the foot lifts before it moves.
     early, weight = 1.0 - (1.0 - weight) ** 2, weight * (1.0 - posture.seated)
