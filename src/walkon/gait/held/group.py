@@ -47,7 +47,8 @@ class HeldAids:
             old["until"] = -math.inf if at_once else now + risen - r.CHANGE_SECONDS
             self._next_gone = min(self._next_gone, old["until"] + r.CHANGE_SECONDS)
         if aid:
-            new["person"], new["since"], new["until"] = person, -math.inf if at_once else now, math.inf
+            since = now + (1.0 - r.HANDS_SHARE) * r.CHANGE_SECONDS if had else now  # The hands wait for the old to go.
+            new["person"], new["since"], new["until"] = person, -math.inf if at_once else since, math.inf
             self._holdings.append()
             self._holdings.rows[-1], walkers.follower = new, self
             self.follow()

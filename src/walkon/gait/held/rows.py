@@ -17,6 +17,7 @@ SWIVEL, FRONT_SPIN, REAR_SPIN = 6, 8, 10
 TRACK_CHANNELS, TRACK_INTERVALS = 12, 24
 MOST_PIECES = 7
 CHANGE_SECONDS = 1.2  # to take an aid up or put it away
+HANDS_SHARE = 0.65  # of that time, in which the hands move and the aid is unseen
 
 HOLDING = np.dtype(
     [
@@ -56,12 +57,12 @@ HOLDING = np.dtype(
 @routine
 def taken_up(holding: Row, now: float) -> float:
     """How much of the arms and legs the aid has. They are in place before it appears, and stay until it has gone."""
-    return glide(_presence(holding, now), 0.0, 0.65)
+    return glide(_presence(holding, now), 0.0, HANDS_SHARE)
 
 
 @routine
 def shown(holding: Row, now: float) -> float:
-    return ease(_presence(holding, now), 0.65, 1.0)
+    return ease(_presence(holding, now), HANDS_SHARE, 1.0)
 
 
 @routine
