@@ -6,6 +6,8 @@ import pytest
 import walkon
 from formats.outside_tools import validator_complaints
 from measuring import wheels
+from measuring.joints import fingertip, worst_excess
+from measuring.measures import angle_between
 from measuring.performing import perform, syncs, warnings
 from measuring.playback import played
 from walkon.scene.walks import straight_walk
@@ -128,11 +130,12 @@ def test_a_stroke_has_the_taught_shape(cruise):
     )
     angle, radius, holds = np.degrees(np.arctan2(hand[1:, 2], hand[1:, 1])), np.hypot(*hand[1:, 1:].T), pushing(cruise)
     assert -30 < angle[holds].min() < -15
-    assert np.ptp(angle[holds]) > 65
+    assert np.ptp(angle[holds]) > 70
+    assert 50 < angle[holds].max() < 70
     assert radius[~holds].max() < radius[holds].max() + 0.002
     assert radius[~holds].min() < radius[holds].min() - 0.06
     chest = cruise.axes("vt1")[:, :, 1]
-    assert 5 < np.ptp(np.degrees(np.arctan2(chest[:, 2], chest[:, 1]))) < 20
+    assert 5 < np.ptp(np.degrees(np.arctan2(chest[:, 2], chest[:, 1]))) < 15
 
 
 def test_hands_brake_on_the_rims_and_then_rest_in_the_lap(tours):
@@ -183,6 +186,33 @@ def test_the_arms_set_the_pace_and_still_hold_the_rims(cruise, impairments):
     assert 0.3 < wheels.speeds(play).mean() < 0.85 * wheels.speeds(cruise).mean()
     gains = np.diff(wheels.speeds(play)) > 0.002
     assert max(wheels.on_rim(play, side)[0][1:-1][gains].max() for side in "lr") < 0.01
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        {"joint": "l_elbow", "flexion": [45, 80]},
+        {"joint": "r_shoulder", "abduction": [0, 15]},
+        {"joint": "trunk", "flexion": [-3, 3], "rotation": [-3, 3]},
+    ],
+    ids=lambda limit: limit["joint"],
+)
+def test_pushing_keeps_the_upper_body_in_its_ranges(limit):
+    _, play = perform('<locomotion target="3 0 1"/>', aid="wheelchair", impairments=[limit])
+    gains = np.diff(wheels.speeds(play)) > 0.004
+    assert worst_excess(play, limit) < 1
+    assert max(wheels.on_rim(play, side)[0][1:-1][gains].max() for side in "lr") < 0.01
+
+
+@pytest.mark.parametrize("aid", CHAIRS)
+def test_someone_seated_looks_and_points_from_where_they_are(aid):
+    bml = '<gaze target="it" start="0" end="4"/><pointing id="p" target="it" start="0.5"/>'
+    recording, play = perform(bml, {"it": (0.6, 1.6, 2)}, aid=aid)
+    frame, target = play.frame(syncs(recording, "p")["stroke"]), np.array([0.6, 1.6, 2])
+    eye, shoulder = play.at("l_eyeball_joint")[frame], play.at("l_shoulder")[frame]
+    assert angle_between(play.axes("l_eyeball_joint")[frame, :, 2], target - eye) < 2
+    assert angle_between(fingertip(play, "l")[frame] - shoulder, target - shoulder) < 10
+    assert np.ptp(play.at("humanoid_root"), axis=0).max() < 1e-4
 
 
 @pytest.mark.parametrize("aid", CHAIRS)

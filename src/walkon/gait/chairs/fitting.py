@@ -13,7 +13,7 @@ from walkon.motion.limbs import limb_length
 _ADULT_ARM, _ADULT_LEG = 0.645, 0.93  # metres from shoulder to palm, and the hip's height, at 1.75 m
 _WHEEL, _DRIVE_WHEEL = 0.305, 0.175  # radii
 _ELBOW_AT_TOP, _ELBOW_ON_ARMREST = math.radians(82), math.radians(78)
-_ARC = np.radians(np.arange(-26.0, 71.0))
+_ARC = np.radians(np.arange(-25.0, 71.0))
 _LEAST_ARC = math.radians(16)
 _MARGIN = math.radians(7)  # kept from the ends of an arm's ranges, for the follow-through and for breathing
 # Metres a second for an adult with sound arms: their own pace and the most.

@@ -44,7 +44,8 @@ class Chairs:
         A change stops the person. What then takes their orders knows how far along their route they were.
         """
         spell = self._seated.get(person)
-        had, wants = spell and bool(spell.rider.chair.build.powered), aid and aid.name == "power-chair"
+        had = bool(spell.rider.chair.build.powered) if spell else None
+        wants = aid.name == "power-chair" if aid else None
         if had != wants:
             waypoint = _waypoint(self.rider(person) or Walker(self._walkers, person), now)
             if spell:

@@ -26,8 +26,8 @@ from walkon.geometry.rigid import (
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
 from walkon.motion.arms import from_shoulder
-from walkon.motion.grip import PALM, grip_bar
-from walkon.motion.spine import TURN
+from walkon.motion.grip import NOWHERE, PALM, grip_with_elbow
+from walkon.motion.spine import PLACE, TURN
 
 STICK = 0.22  # forearms from the joystick's pivot to the palm
 _THROW = 0.32  # radians
@@ -58,7 +58,8 @@ def place_hands(chairs: Rows, sizes: Rows, abilities: Rows, postures: Rows, now:
             first = p.ARM[side] + p.INDEX_CURL
             angles = posture.angles
             before = (angles[first], angles[first + 1], angles[first + 2], angles[first + 3])
-            grip_bar(posture, size, able, side, point, rotate(turn, thumbward), weight)
+            elbow_at = _tucked_elbow(posture, size, able, side)
+            grip_with_elbow(posture, size, able, side, point, rotate(turn, thumbward), elbow_at, weight)
             for channel in range(4):
                 loose = mix(before[channel], _RELAXED[channel], weight)
                 angles[first + channel] = mix(loose, angles[first + channel], closed)
@@ -123,7 +124,7 @@ def _on_rim(chair: Row, abilities: Row, side: int, share: float, now: float) -> 
 def _from_lap(size: Row, posture: Row, side: int, turn: Quat, rim: Vec, hold: float) -> Vec:
     """Part of the way from the top of a thigh to the rim, over the tyre."""
     hip, knee, left = vec_at(posture.hips, side), vec_at(posture.knees, side), rotate(turn, (1.0, 0.0, 0.0))
-    top = scale(unit(cross(sub(knee, hip), left)), 0.86 * size.thigh_radius + 0.008)
+    top = scale(unit(cross(sub(knee, hip), left)), 0.95 * size.thigh_radius + 0.008)
     lap = add(add(between(hip, knee, 0.7), top), scale(left, (0.2 - 0.4 * side) * size.thigh_radius))
     return add(between(lap, rim, hold), scale((0.0, size.forearm, 0.0), 1.3 * hold * (1.0 - hold)))
 
@@ -135,3 +136,14 @@ def _short_of_straight(point: Vec, posture: Row, size: Row, side: int) -> Vec:
     distance, arm = length((x, y, z)), size.upper_arm + size.forearm * (1.0 - PALM[1])
     toward = rotate(quat_at(posture.chest, TURN), ((1.0 - 2.0 * side) * x, y, z))
     return add(point, scale(toward, soft_min(distance, 0.975 * arm, 0.04 * arm) / distance - 1.0))
+
+
+@routine
+def _tucked_elbow(posture: Row, size: Row, abilities: Row, side: int) -> Vec:
+    """Where an elbow points if its shoulder cannot swing out as far as a push usually takes it."""
+    room = ramp(abilities.ranges[a.SHOULDER[side], a.ABDUCTION, 1], 0.2, 0.8)
+    if room == 1.0:
+        return NOWHERE
+    across = (1.0 - 2.0 * side) * (size.shoulder[0] + mix(-0.3, 0.3, room) * size.upper_arm)
+    behind = (across, size.shoulder[1] - size.chest[1], size.shoulder[2] - size.chest[2] - size.upper_arm)
+    return add(vec_at(posture.chest, PLACE), rotate(quat_at(posture.chest, TURN), behind))

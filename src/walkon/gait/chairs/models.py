@@ -192,7 +192,7 @@ def _powered_base(chair: Row, size: Row, bar: float, paint: Vec) -> list[Mesh]:
         pad = rounded_box((0.022 + size.arm_radius, 0.036, 1.15 * reach), 0.016, _CLOTH, (0.0, -sunk, 0.42 * reach))
         beneath = elbow + quat.rotate(slope, np.array([[0.0, -sunk - 0.025, z * reach] for z in (0.1, 0.85)]))
         foot = np.array([build.half_width, rail, fore - 0.02])
-        stay = tube([foot, (elbow[0], rail + 0.02, foot[2]), *beneath], bar, _SHELL, bend=0.03)
+        stay = tube(np.vstack([foot, (elbow[0], rail + 0.02, foot[2]), beneath]), bar, _SHELL, bend=0.03)
         armrest = merged([moved(pad, elbow, slope), stay])
         parts.append(mirrored(armrest) if side else armrest)
     return parts

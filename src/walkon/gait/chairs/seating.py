@@ -12,7 +12,7 @@ _SLOUCH, _LEAN_BACK = math.radians(12), math.radians(4)  # the pelvis rolls back
 _THIGH_RISE, _SHANK_LEAD = math.radians(3), math.radians(12)
 _BY_THE_BACK, _MOST_DROP = math.radians(18), math.radians(22)
 _DROOP = math.radians(12)  # of a foot on a raised leg rest
-_LEAN = math.radians(19)  # by the end of a push
+_LEAN = math.radians(22)  # by the end of a push
 
 
 @routine
@@ -62,7 +62,7 @@ def leg_frames(size: Row, abilities: Row, side: int, pelvis: float) -> tuple[Vec
 def lean_at(angle: float) -> float:
     """The share of a push's lean that goes with a hand this far round the rim."""
     share = ramp(angle, -0.6, 1.25)
-    return share * share * (3.0 - 2.0 * share)
+    return 0.35 + 0.65 * share * share * (3.0 - 2.0 * share)
 
 
 @routine
