@@ -134,6 +134,11 @@ def test_a_smaller_marker_set_gives_what_it_can(skin, kept):
         assert {"gps", "left.curves.knee_flexion"} <= set(results(found)["unavailable"])
 
 
+def test_an_elbow_with_a_knees_label_is_not_taken_for_one(skin):
+    labels = tuple({"LELB": "LLE"}.get(label, label) for label in skin.labels)
+    assert_alike(of_markers(skin, labels=labels[::-1], positions=skin.positions[:, ::-1]), of_markers(skin))
+
+
 def test_labels_of_the_common_sets_are_known():
     wanted = {
         ("asis", 0): ["LASI", "L.ASIS", "L_IAS", "Ana:LASI", "Skeleton_001_LASI", "ASIS_L", "L.ASIS_study"],

@@ -52,6 +52,11 @@ ABILITIES = np.dtype(
         ("freezing", "f8"),
         ("festination", "f8"),
         ("fatigue", "f8"),
+        # What a person does beyond what their deficits would lead one to expect; measured walks often show it.
+        ("hurry", "f8"),
+        ("long_steps", "f8"),
+        ("short_stance", "f8", 2),  # that foot leaves the ground early
+        ("yields_knee", "f8", 2),  # that knee sinks as it takes the weight
         # Preferences among compensations, by side.
         ("drops_pelvis", "f8", 2),  # 1 lets the pelvis drop over weak abductors; 0 leans the trunk
         ("snaps_knee", "f8", 2),  # how far a weak knee locks backward in stance

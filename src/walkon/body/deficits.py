@@ -33,9 +33,10 @@ _MUSCLES = {
 }
 _BY_JOINT = ("stiffness", "slowness", "smallness", "rest-tremor", "action-tremor", "incoordination")
 _BY_LEG = {"imbalance": "imbalance", "numbness": "numbness"}
+_BY_LEG |= {"short-stance": "short_stance", "knee-yield": "yields_knee"}
 _BY_LEG |= {"knee-snap": "snaps_knee", "pelvic-drop": "drops_pelvis", "circumduction": "swings_wide"}
 _MOST_HYPEREXTENSION = math.radians(16)
-_WHOLE = ("freezing", "festination", "fatigue")
+_WHOLE = ("freezing", "festination", "fatigue", "hurry", "long-steps")
 
 # For each kind, the sites that it can have. The first is the default where a site may be left out.
 SITES: dict[str, tuple[str, ...]] = {
@@ -100,7 +101,8 @@ def _apply(deficit: Deficit, row: Row) -> None:
     elif kind in _BY_LEG:
         worsen(_BY_LEG[kind], sides)
     elif kind in _WHOLE:
-        row[kind] = 1.0 - (1.0 - row[kind]) * spared
+        field = kind.replace("-", "_")
+        row[field] = 1.0 - (1.0 - row[field]) * spared
     for axis, angles in enumerate(deficit.angles):
         if angles is None:
             continue

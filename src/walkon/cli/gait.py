@@ -24,6 +24,10 @@ def gait(
             "-o", "--output", metavar="FILE", readable=False, help="A report (.html) or the results (.json) to write."
         ),
     ] = None,
+    profile: Annotated[
+        Path | None,
+        typer.Option("--fit", metavar="PROFILE.yaml", readable=False, help="Write the deficits nearest to the walk."),
+    ] = None,
     person: Annotated[
         str | None,
         typer.Option("--person", "--group", metavar="ID", help="Whose walk, or which group of curves, among several."),
@@ -33,18 +37,23 @@ def gait(
     paths = list(dict.fromkeys(outputs or ()))
     for path in paths:
         _check_output(path, source, (".html", ".json"))
+    if profile:
+        _check_output(profile, source, (".yaml", ".yml"))
+        paths.append(profile)
 
     from walkon.cli.display import showing_progress
-    from walkon.cli.measured import analyse_file
+    from walkon.cli.measured import analyse_file, fit_file
     from walkon.gait.lab.results import results
     from walkon.render.report import headlines, report_html
 
     with showing_progress():
         analysis = analyse_file(source, person)
+        fitted = fit_file(source, analysis) if profile else ""
     document = json.dumps(results(analysis), allow_nan=False)
     with staged(paths) as drafts:
         for path, draft in zip(paths, drafts, strict=True):
-            text = report_html(analysis, source.name) if draft.suffix == ".html" else document + "\n"
+            text = fitted if path is profile else document + "\n"
+            text = report_html(analysis, source.name) if draft.suffix == ".html" else text
             with explaining(path):
                 draft.write_text(text, encoding="utf-8", errors="replace", newline="\n")
     if as_json:

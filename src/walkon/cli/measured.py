@@ -22,6 +22,7 @@ from walkon.motion.capture import MeanCurves
 
 _Found = TypeVar("_Found")
 _TABLES = {".c3d": read_c3d, ".trc": read_trc, ".csv": read_gait_csv, ".tsv": read_gait_csv}
+_SECONDS_PLAYED = 12.0
 _SUFFIXES = (".glb", ".bvh", ".mot", ".sto", *_TABLES)
 
 
@@ -31,6 +32,21 @@ def analyse_file(path: Path, person: str | None = None) -> Analysis:
     except InputError as error:
         raise InputError(error.cause, source=str(path), line=error.line) from None
     return replace(analysis, person=name or None)
+
+
+def fit_file(path: Path, analysis: Analysis) -> str:
+    from walkon.gait.lab.fitting.profile import fit_profile  # These bring in the whole engine.
+    from walkon.scene.exports import motion_of
+    from walkon.scene.walks import straight_walk
+
+    def play(deficits: object) -> Analysis:
+        recording = straight_walk(None, _SECONDS_PLAYED, 0, impairments=deficits).run()
+        return analyse(trial_from_skeleton(motion_of(recording._take)))
+
+    try:
+        return fit_profile(analysis, path.name, play)
+    except InputError as error:
+        raise InputError(error.cause, source=str(path)) from None
 
 
 def _analysed(path: Path, person: str | None) -> tuple[str, Analysis]:

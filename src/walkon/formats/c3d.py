@@ -21,7 +21,7 @@ from walkon.text import read_bytes
 MOST_WRITTEN_FRAMES = 32_767  # The format counts frames in 16 bits, and some readers take them as signed.
 MOST_EVENTS = 255  # It counts a parameter's entries in 8.
 _BLOCK, _MAGIC, _MIPS = 512, 0x50, 86
-_SECONDS_TO_READ, _BYTES_A_SECOND = 10, 2**20
+_SECONDS_TO_READ, _BYTES_A_SECOND = 15, 2**20
 _SIDES = (re.compile(r"left|\bl(?:\b|hs|fs|ic|to|fo|on|off|heel|toe|foot)"), re.compile(r"right|\br(?:\b|[hfito])"))
 _OFF = re.compile(r"off|\b[lr]?(?:to|fo)\b")
 _STRIKE = re.compile(r"strike|contact|\b[lr]?(?:hs|fs|ic|on)\b")

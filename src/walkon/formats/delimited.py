@@ -2,7 +2,7 @@
 
 import csv
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -60,7 +60,7 @@ def numbers(row: Iterable[str], line: int) -> list[float]:
     return found
 
 
-def table(lines: Sequence[Line], delimiter: str, width: int) -> Floats:
+def table(lines: Sequence[Line], delimiter: str, width: int, skipped: Container[int] = ()) -> Floats:
     """(lines, width). Where a delimiter keeps the cells in their places, a short row ends in gaps."""
     if not lines:
         raise InputError("there are no rows of numbers below the header")
@@ -71,7 +71,7 @@ def table(lines: Sequence[Line], delimiter: str, width: int) -> Floats:
         found = cells((number, text), delimiter)
         if len(found) > width or (len(found) < width and (delimiter == " " or delimiter not in text)):
             raise InputError(f"the row has {len(found)} values, and the header names {width}", line=number)
-        row[: len(found)] = numbers(found, number)
+        row[: len(found)] = numbers(("" if at in skipped else cell for at, cell in enumerate(found)), number)
     return rows
 
 

@@ -13,6 +13,7 @@ from walkon.motion.capture import Markers, MeanCurves
 _CURVE_COLUMNS = ("group", "variable", "percent", "mean", "sd")
 _TIME_COLUMNS = ("time_s", "time")
 _FIRST_AXIS = re.compile(r"(.+)_x(?:_(m|cm|mm))?")
+_NUMERIC = re.compile(r"^time|^(left|right|pelvis|trunk)_|_[xyz](_|$)")  # Other columns may hold remarks.
 _LATEST_HEADER = 50  # lines
 
 
@@ -45,6 +46,8 @@ def _curves(names: Sequence[str], lines: Sequence[Line], delimiter: str) -> Mean
         percent, mean, sd = numbers([rest[0].rstrip("% "), *rest[1:]], line[0])
         if not 0 <= percent <= 100:
             raise InputError(f"percent is '{rest[0]}'; it must be from 0 to 100", line=line[0])
+        if not variable:
+            raise InputError("the row names no variable, such as knee_flexion", line=line[0])
         curve = groups.setdefault(group, {}).setdefault(_plain(variable), {})
         if curve.setdefault(percent, [percent, mean, sd])[1] != mean and not np.isnan(mean):
             raise InputError(f"{variable} has a second value at {percent:g} %", line=line[0])
@@ -59,7 +62,8 @@ def _curves(names: Sequence[str], lines: Sequence[Line], delimiter: str) -> Mean
 
 
 def _series(names: Sequence[str], lines: Sequence[Line], delimiter: str) -> Markers:
-    rows = table(lines, delimiter, len(names))
+    skipped = {at for at, name in enumerate(names) if not _NUMERIC.search(name)}
+    rows = table(lines, delimiter, len(names), skipped)
     time = next(name for name in _TIME_COLUMNS if name in names)
     fps, rows = evenly(rows[:, names.index(time)], rows, lines)
     columns = dict(zip(names, rows.T, strict=True))

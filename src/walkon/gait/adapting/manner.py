@@ -17,11 +17,11 @@ from walkon.gait.cycles import WALK_SPEEDS
 LEGS = np.array([a.HIP, a.KNEE, a.ANKLE])  # (joint, side)
 HIP_PAIN, KNEE_PAIN, HEEL_PAIN, FOREFOOT_PAIN = range(4)
 USUAL_SPEED = WALK_SPEEDS[6]
-_SLOWEST_PACE = 0.035
+_SLOWEST_PACE, _FASTEST_PACE = 0.035, 0.62
 # The flexion that comfortable walking uses at the hip, the knee and the ankle.
 _USED = np.radians([(-18, 25), (4, 62), (-18, 13)])
 _BRACED_ANKLE = np.radians((-5.0, 14.0))
-_MOST_BOTH_DOWN = 0.66
+_LEAST_BOTH_DOWN, _MOST_BOTH_DOWN = 0.06, 0.66
 
 
 def in_walking(abilities: Row, assistance: Assistance) -> Row:
@@ -68,6 +68,7 @@ class Manner:
         losses = [self.smallness, slowness, 0.55 * self.pain.max(), 0.45 * self.unsteadiness]
         losses += [0.3 * self._frailty().max(), 0.4 * (1 - self._freedom().min())]
         pace = math.prod(1 - loss for loss in losses) * self.assistance.pace
+        pace = min(pace * (1 + 2 * self.abilities["hurry"]), _FASTEST_PACE / USUAL_SPEED)
         return max(min(pace, 0.75 * (self.assistance.top_speed or math.inf) / USUAL_SPEED), _SLOWEST_PACE / USUAL_SPEED)
 
     @property
@@ -93,6 +94,7 @@ class Manner:
         knees = list(a.KNEE)
         bent = np.maximum(self.abilities["ranges"][knees, FLEXION, NEGATIVE], self.abilities["held"][knees, FLEXION])
         share = (1 - self.smallness) * (1 - 0.2 * self.unsteadiness) * (0.25 + 0.75 * hips.min())
+        share = min(share * (1 + 2 * self.abilities["long_steps"]), 1.3)
         return float(share * np.interp(bent.max(), np.radians((5, 60, 100)), (1.0, 0.62, 0.3)))
 
     def stride(self, speed: float) -> float:
@@ -106,6 +108,8 @@ class Manner:
         both_down = max(2 * (usual_stance + 0.07 * self.unsteadiness) - 1, self.assistance.both_down)
         willing = 1 - self.reluctance
         stance = (1 + both_down) * willing / willing.sum()
+        cut = 0.2 * self.abilities["short_stance"]
+        stance -= cut * min(1.0, (both_down - _LEAST_BOTH_DOWN) / (cut.sum() + 1e-9))
         # A long wait on both feet leaves less of a swing to hurry.
         swing = np.maximum(1 - stance, both_down / 2 * (1 / _MOST_BOTH_DOWN - 1))
         return 1 - swing, (1 - swing.sum()) / 2 + swing[::-1]

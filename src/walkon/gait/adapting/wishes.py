@@ -63,6 +63,8 @@ def wishes_of(manner: Manner, side: int, usual: Floats, phase: Floats) -> Wishes
     sinking = max(angles[KNEE].min() - usual[KNEE].min(), 0.0)
     angles[HIP] += 0.55 * sinking
     angles[ANKLE] += 0.45 * sinking * during(-0.2, 0.15, 1.0, 1.6)
+    yielding = np.radians(22) * abilities["yields_knee"][side] * during(-0.2, 0.17, 0.25, 0.7)
+    angles[:3] += np.array([[0.5], [1.0], [0.5]]) * yielding
     for joint in (HIP, ANKLE):
         angles[joint] = _squeezed(angles[joint], *ranges[joint])
     least, most = np.repeat(ranges.T[:, :, None], len(phase), axis=2)

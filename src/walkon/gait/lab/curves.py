@@ -39,6 +39,8 @@ def analyse_curves(sides: Sequence[Variables]) -> Analysis:
     if not left.curves and not right.curves:
         raise InputError(f"no variable is an angle that walkon knows: {', '.join(ANGLES)}")
     notes = ["The file holds mean curves, with no time or distance. The bands are those of comfortable walking."]
+    if others := sorted({name for each in sides for name in each if _OTHER_NAMES.get(name, name) not in ANGLES}):
+        notes.append(f"These variables are no angles that walkon knows, and were left out: {', '.join(others[:20])}.")
     if sides[0] is sides[1]:
         notes.append("The curves name no side, so they stand for both.")
     return Analysis(

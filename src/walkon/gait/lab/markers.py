@@ -19,6 +19,7 @@ from walkon.motion.capture import FootEvent, Markers
 
 _METRES = {"mm": 0.001, "cm": 0.01, "m": 1.0, "in": 0.0254}
 _HIP_HEIGHTS = (0.25, 1.5)  # metres above the feet
+_HEIGHTS = {"knee": (0.2, 0.75), "shank": (0.0, 0.75), "elbow": (0.75, 3.0), "wrist": (0.5, 3.0)}  # in hip heights
 _LONGEST_GAP = 0.15  # seconds
 _CUT_OFF = 8.0  # hertz
 _SPIKE = 0.04  # metres
@@ -56,6 +57,7 @@ def trial_from_markers(markers: Markers, chosen: Sequence[int]) -> Trial:
     scale = _scale(median(length(rise)), markers.units, notes)
     upright = _upright(mean_of(unit(rise), axis=0), notes)
     sites = sites.mapped(lambda path: path @ upright.T * scale)
+    sites = _plausible(sites, median(length(rise)) * scale)
     if _mirrored(sites):
         sites = sites.mapped(lambda path: path * (-1, 1, 1))
         notes.append("The axes are left-handed, or left and right are swapped in the labels. The labels were trusted.")
@@ -101,6 +103,17 @@ def _upright(up: Floats, notes: list[str]) -> Floats:
         notes.append("No axis of the file is vertical, so the body's mean posture was taken for upright.")
     across = np.cross(up, UP)
     return quat.to_matrix(quat.from_axis_angle(across if across.any() else (1, 0, 0), np.arccos(up[1])))
+
+
+def _plausible(sites: Sites, hip_height: float) -> Sites:
+    """Short labels are ambiguous: LLE is a knee in one laboratory and an elbow in the next. Its height tells."""
+    feet, paths = mean_of(sites.all(*_FEET)[..., 1], axis=1), {}
+    for (name, side), cluster in sites.paths.items():
+        low, high = _HEIGHTS.get(name.partition("_")[0], (-math.inf, math.inf))
+        shares = np.array([median(heights - feet) for heights in cluster[..., 1].T]) / hip_height
+        if (fitting := ~((shares < low) | (shares > high))).any():
+            paths[name, side] = cluster[:, fitting]
+    return Sites(sites.frames, paths)
 
 
 def _mirrored(sites: Sites) -> bool:

@@ -1,0 +1,1 @@
+"""From a measured walk to the deficits that come nearest to it."""
