@@ -1,5 +1,6 @@
 """Inverse kinematics of an arm, with and without a person's limits.
 
+A search within limits can jump between solutions, so it is made once, in planning; each frame only follows from there.
 Everything is worked out for a left arm in the chest's frame, from the shoulder's neutral place.
 """
 
@@ -32,6 +33,7 @@ from walkon.motion.ranges import elbow_room, highest_lift
 from walkon.motion.spine import chest_on, oriented, rough_eyes
 
 _ROUNDS = 14
+_MOST_FOLLOWED = math.radians(35)  # by a narrowed shoulder
 
 
 @routine
@@ -60,14 +62,19 @@ def thigh_push(point: Vec, thigh: Vec, radius: float) -> Vec:
 
 
 @routine
+def elbow_for(size: Row, lower: float, distance: float) -> float:
+    """An elbow slows as it straightens, or a millimetre would snap it."""
+    arm_length = size.upper_arm + lower
+    return limb_bend(size.upper_arm, lower, soft_min(distance, 0.995 * arm_length, 0.02 * arm_length))
+
+
+@routine
 def arm_to(size: Row, lower: float, end: Vec, swivel: float) -> tuple[Quat, float]:
     """The upper arm's rotation and the elbow's flexion that put the end of a lower bone of this length at `end`.
 
     With no swivel, a forward arm has its elbow straight down.
     """
-    arm_length = size.upper_arm + lower
-    elbow = limb_bend(size.upper_arm, lower, soft_min(length(end), 0.995 * arm_length, 0.02 * arm_length))
-    along = unit(end)
+    elbow, along = elbow_for(size, lower, length(end)), unit(end)
     # An arm that comes across the body lifts its elbow round it.
     swivel += size.arm_hang + 1.1 * soft_max(-along[0], 0.0, 0.3)
     hinge = rotate(swing_between((0.0, 0.0, 1.0), along), (math.cos(swivel), math.sin(swivel), 0.0))
@@ -97,7 +104,7 @@ def fit_arm(
     """Bring an arm within a person's range and strength, and let each joint make up what the others cannot do.
 
     `tip` goes to `goal`, or only onto the line toward it if the arm `aims`. `down` is gravity's direction. This is
-    damped coordinate descent with a fixed number of rounds, so the result changes smoothly with the goal.
+    damped coordinate descent.
     """
     seed, elbow = arm
     low, high = elbow_room(abilities, side)
@@ -111,26 +118,57 @@ def fit_arm(
         upper = shoulder_allows(mul(mul(swing, seed), about_y(twist)), abilities, side)
 
         wanted = rotate(inverse(upper), scale(unit(goal), length(end)) if aims else goal)
-        lower, lack = rotate(about_x(-elbow), tip), sub(wanted, end)
-        resisting = dot(lower, lower) + length(lower) * length(lack)
-        elbow = clamp(elbow + 1.4 * dot((0.0, lower[2], -lower[1]), lack) / resisting, low, high)
+        elbow = clamp(elbow + _elbow_step(elbow, tip, sub(wanted, end)), low, high)
         end = arm_end(size, elbow, tip)
         twisting, lack = (end[2], 0.0, -end[0]), sub(wanted, end)
-        # A spring as strong as the lack leaves one best twist, where there could be two to jump between.
+        # A spring about as strong as the lack keeps the arm from wringing itself for a goal that it cannot meet.
         spring = 0.8 * length(twisting) * length(lack)
         twist += (dot(twisting, lack) - spring * twist) / (dot(twisting, twisting) + 2.0 * spring + damping)
     return upper, elbow
 
 
 @kernel
-def touch(size: Row, abilities: Row, side: int, hand: Floats, target: Vec, down: Vec) -> tuple[Quat, float, Vec]:
+def follow(
+    size: Row, abilities: Row, side: int, arm: tuple[Quat, float], tip: Vec, goal: Vec, down: Vec, aims: bool
+) -> tuple[Quat, float]:
+    """Move an arm that `fit_arm` has found to a goal nearby, smoothly: by a swing, and failing that the elbow."""
+    upper, elbow = arm
+    low, high = elbow_room(abilities, side)
+    elbow, highest = clamp(elbow, low, high), highest_lift(abilities, side)
+    planned = rotate(upper, arm_end(size, elbow, tip))
+    within_cone = no_further_than(unit(goal), unit(planned), mix(math.pi, _MOST_FOLLOWED, girdle_lock(abilities, side)))
+    goal = scale(within_cone, length(goal))
+    for _ in range(3):
+        end = arm_end(size, elbow, tip)
+        upper = mul(swing_between(rotate(arm[0], end), goal), arm[0])
+        along = rotate(upper, DOWN)
+        upper = shoulder_allows(
+            mul(swing_between(along, no_further_than(along, down, highest)), upper), abilities, side
+        )
+        wanted = rotate(inverse(upper), scale(unit(goal), length(end)) if aims else goal)
+        elbow = clamp(elbow + _elbow_step(elbow, tip, sub(wanted, end)), low, high)
+    return upper, elbow
+
+
+@routine
+def _elbow_step(elbow: float, tip: Vec, lack: Vec) -> float:
+    lower = rotate(about_x(-elbow), tip)
+    return 1.4 * dot((0.0, lower[2], -lower[1]), lack) / (dot(lower, lower) + length(lower) * length(lack))
+
+
+@routine
+def in_front(size: Row, tip: Vec, target: Vec) -> Vec:
+    """The nearest goal that takes no arm behind the back or through the chest."""
+    arm_length = size.upper_arm + length(tip)
+    z = soft_max(target[2], -0.15 * arm_length + 0.4 * min(target[1], 0.0), 0.05 * arm_length)
+    return soft_max(target[0], -0.1 * arm_length - 0.9 * max(z, 0.0), 0.05 * arm_length), target[1], z
+
+
+@routine
+def _touch(size: Row, abilities: Row, side: int, hand: Floats, target: Vec, down: Vec) -> tuple[Quat, float, Vec]:
     """The upper arm's rotation and the elbow's flexion that bring the fingertip nearest a target, and where it gets."""
     tip, free = fingertip(size, hand), 1.0 - girdle_lock(abilities, side)
-    arm_length = size.upper_arm + length(tip)
-    # No arm goes behind the back or through the chest.
-    z = soft_max(target[2], -0.15 * arm_length + 0.4 * min(target[1], 0.0), 0.05 * arm_length)
-    goal = (soft_max(target[0], -0.1 * arm_length - 0.9 * max(z, 0.0), 0.05 * arm_length), target[1], z)
-
+    goal = in_front(size, tip, target)
     shift = shoulder_shift(size, unit(goal), free)
     upper, elbow = arm_to(size, length(tip), sub(goal, shift), 0.15)
     elbow = max(elbow - math.atan2(tip[2], -tip[1]), 0.0)
@@ -149,20 +187,29 @@ def _short_of(size: Row, tip: Vec, goal: Vec) -> Vec:
     return scale(unit(goal), soft_min(length(goal), 0.995 * arm_length, 0.02 * arm_length))
 
 
+class Adaptation(NamedTuple):
+    """How a limited arm differs from a healthy one that puts its wrist in the same place."""
+
+    turn: Quat  # of the upper arm, in its own frame
+    bend: float  # of the elbow
+    miss: float  # the angle by which the line from shoulder to wrist is still off
+
+
 @kernel
-def aim_error(size: Row, abilities: Row, side: int, toward: Vec, down: Vec) -> float:
-    """The angle by which the line from shoulder to wrist must miss a direction."""
-    wrist, goal = (0.0, -size.forearm, 0.0), scale(unit(toward), 0.98 * (size.upper_arm + size.forearm))
-    upper, elbow = fit_arm(size, abilities, side, arm_to(size, size.forearm, goal, 0.25), wrist, goal, down, True)
-    return math.acos(min(dot(unit(rotate(upper, arm_end(size, elbow, wrist))), unit(goal)), 1.0))
+def adapt_arm(size: Row, abilities: Row, side: int, goal: Vec, swivel: float, down: Vec, aims: bool) -> Adaptation:
+    wrist, healthy = (0.0, -size.forearm, 0.0), arm_to(size, size.forearm, goal, swivel)
+    goal = rotate(healthy[0], arm_end(size, healthy[1], wrist))
+    upper, elbow = fit_arm(size, abilities, side, healthy, wrist, goal, down, aims)
+    miss = math.acos(min(dot(unit(rotate(upper, arm_end(size, elbow, wrist))), unit(goal)), 1.0))
+    return Adaptation(mul(inverse(healthy[0]), upper), elbow - healthy[1], miss)
 
 
 class Trial(NamedTuple):
     upper: Quat
+    goal: Vec  # the target as the shoulder sees it
     lack: Vec  # from the fingertip to the target
     elbow: float
     buried: float  # how deep the arm is in the trunk or the thigh
-    span: float  # from the shoulder to the target
     face: float  # how far forward the face is
 
 
@@ -174,11 +221,11 @@ def try_touch(size: Row, abilities: Row, side: int, hand: Floats, body: Floats, 
     chest, turn = chest_on(size, body, pelvis, oriented(body, p.PELVIS_PITCH))
     shoulder = shoulder_on(size, side, chest, turn)
     seen = for_arm(sub(target, shoulder), turn, side)
-    upper, elbow, reached = touch(size, abilities, side, hand, seen, for_arm(DOWN, turn, side))
+    upper, elbow, reached = _touch(size, abilities, side, hand, seen, for_arm(DOWN, turn, side))
 
     hip, thigh = for_arm(sub(add(pelvis, across), shoulder), turn, side), for_arm(sub(knee, pelvis), turn, side)
     buried = length(trunk_push(size, rotate(upper, (0.0, -size.upper_arm, 0.0)), 0.3 * size.arm_radius))
     for along in (0.0, 0.5, 1.0):
         point = rotate(upper, arm_end(size, elbow, (0.0, -along * size.forearm, 0.0)))
         buried += length(thigh_push(sub(point, hip), thigh, size.thigh_radius + size.arm_radius))
-    return Trial(upper, sub(seen, reached), elbow, buried, length(seen), rough_eyes(size, chest, turn)[2])
+    return Trial(upper, seen, sub(seen, reached), elbow, buried, rough_eyes(size, chest, turn)[2])

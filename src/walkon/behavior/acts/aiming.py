@@ -5,23 +5,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from walkon.arrays import Floats, Row
+from walkon.arrays import Bools, Row
 from walkon.behavior.acts.act import Situation
+from walkon.behavior.acts.lexicon import POINTING
 from walkon.behavior.acts.targets import Facing, Target, footing_of
 from walkon.behavior.controllers.gesture import ACROSS, BEHIND, MOST_TURN
+from walkon.behavior.controllers.tracks import STROKE
 from walkon.body import abilities as a
-from walkon.geometry.easing import clamp
-from walkon.geometry.rigid import about_x, rotate
+from walkon.geometry.easing import clamp, mix
+from walkon.geometry.rigid import NO_TURN, about_x, rotate, scale, unit
+from walkon.motion.arm_limits import girdle_lock
 from walkon.motion.arms import DOWN
 from walkon.motion.ranges import limits_upper_body, spine_room
-from walkon.motion.reaching import aim_error
+from walkon.motion.reaching import Adaptation, adapt_arm
 
 # Bearings are outward from straight ahead. A healthy arm points between the first two without the chest, and between
 # the second two without the feet.
 _EASY, _WITH_TRUNK = (math.radians(-8), math.radians(75)), (math.radians(-40), math.radians(115))
 _BEARINGS = np.linspace(ACROSS, BEHIND, 26)
-_LEANS = np.radians([0, 8, 16, 24])
-_ON_TARGET = math.radians(2.5)
+_LEANS = np.radians([0, -8, 8, -16, 16, -24, 24])
+_ON_TARGET, _FOLLOWED = math.radians(2.5), math.radians(15)
+_SWIVEL = math.radians(POINTING.keys[STROKE].swivel)
+UNADAPTED = Adaptation(NO_TURN, 0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +36,8 @@ class Aim:
     least: float  # the bearings to the left, from the feet, that the trunk can bring there
     most: float
     wanted: float  # the one to turn to
-    miss: float = 0.0  # radians
+    arm: Adaptation = UNADAPTED
+    furthest: float = BEHIND  # the outward bearing beyond which the arm does not follow
 
 
 def plan_aim(target: Target, side: int, situation: Situation) -> Aim:
@@ -44,7 +50,8 @@ def plan_aim(target: Target, side: int, situation: Situation) -> Aim:
     x, z, _ = footing.place
     away = math.hypot(target.point[0] - x, target.point[2] - z)
     height = target.point[1] - footing.ground + footing.lowered
-    lean, errors = _best_lean(size, abilities, side, away, height)
+    lean, arms = _best_lean(size, abilities, side, away, height)
+    errors = np.array([arm.miss for arm in arms])
     low, high = _longest_run(errors < max(_ON_TARGET, errors.min() + math.radians(1)))
     if max(low, _EASY[0]) <= min(high, _EASY[1]):
         low, high = max(low, _EASY[0]), min(high, _EASY[1])
@@ -61,30 +68,32 @@ def plan_aim(target: Target, side: int, situation: Situation) -> Aim:
     beyond = outward * (bearing - clamp(bearing, least, most))
     at_chest = (high if beyond > 0 else low) + beyond if beyond else clamp(outward * bearing, low, high)
     miss = np.interp(at_chest, _BEARINGS, errors) + abs(at_chest - clamp(at_chest, ACROSS, BEHIND))
-    return Aim((low, high), lean, least, most, wanted, float(miss))
+    arm = arms[abs(_BEARINGS - clamp(at_chest, low, high)).argmin()]._replace(miss=float(miss))
+    furthest = mix(BEHIND, min(high + _FOLLOWED, BEHIND), girdle_lock(abilities, side))
+    return Aim((low, high), lean, least, most, wanted, arm, furthest)
 
 
-def _best_lean(size: Row, abilities: Row, side: int, away: float, height: float) -> tuple[float, Floats]:
-    """The least change of the chest's pitch that lets the arm point, and the error that is left at each bearing."""
+def _best_lean(size: Row, abilities: Row, side: int, away: float, height: float) -> tuple[float, list[Adaptation]]:
+    """The least change of the chest's pitch that lets the arm point, and the arm that then points at each bearing."""
     low, high = spine_room(abilities, a.TRUNK, 0)
     upright = clamp(abilities["held"][a.TRUNK, a.FLEXION], low, high)
-    waist, best = 1.15 * size["leg"], None
-    for change in (0.0, *(sign * lean for lean in _LEANS[1:] for sign in (-1, 1))):
+    waist, (out, up, forward), arm_length = 1.15 * size["leg"], size["shoulder"], size["upper_arm"] + size["forearm"]
+    least, best = math.inf, (0.0, [UNADAPTED])
+    for change in _LEANS:
         pitch = clamp(upright + change, low, high)
-        untip, errors = about_x(-pitch), np.empty(len(_BEARINGS))
-        for place, bearing in enumerate(_BEARINGS.tolist()):
+        untip, arms = about_x(-pitch), []
+        for bearing in _BEARINGS.tolist():
             x, y, z = rotate(untip, (away * math.sin(bearing), height - waist, away * math.cos(bearing)))
-            toward = (x - size["shoulder"][0], y + waist - size["shoulder"][1], z - size["shoulder"][2])
-            errors[place] = aim_error(size, abilities, side, toward, rotate(untip, DOWN))
-        if best is None or errors.min() < best[1].min() - math.radians(1):
-            best = pitch - upright, errors
-        if errors.min() < _ON_TARGET:
+            wrist = scale(unit((x - out, y + waist - up, z - forward)), 0.98 * arm_length)
+            arms.append(adapt_arm(size, abilities, side, wrist, _SWIVEL, rotate(untip, DOWN), True))
+        if (miss := min(arm.miss for arm in arms)) < least - math.radians(1):
+            least, best = miss, (pitch - upright, arms)
+        if least < _ON_TARGET:
             break
-    assert best is not None
     return best
 
 
-def _longest_run(good: Floats) -> tuple[float, float]:
+def _longest_run(good: Bools) -> tuple[float, float]:
     edges = np.flatnonzero(np.diff(np.r_[0, good, 0])).reshape(-1, 2)
     first, end = edges[np.diff(edges).argmax()]
     return float(_BEARINGS[first]), float(_BEARINGS[end - 1])

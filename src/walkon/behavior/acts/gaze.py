@@ -137,7 +137,7 @@ class Glance(TrackedAct):
 
     def fill(self, row: Row, index: int) -> None:
         self._target.write(row)
-        row["head_share"] = _INFLUENCES[None][0]
+        row["head_share"], row["fixed"] = _INFLUENCES[None][0], True
 
 
 def _spine_sweep(abilities: Row, channel: int) -> tuple[float, float]:

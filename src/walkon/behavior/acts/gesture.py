@@ -7,7 +7,7 @@ import numpy as np
 
 from walkon.arrays import Row
 from walkon.behavior.acts.act import BEYOND_ABILITY, HANDS, SEVEN_POINTS, Situation, Times, TrackedAct
-from walkon.behavior.acts.aiming import plan_aim
+from walkon.behavior.acts.aiming import UNADAPTED, plan_aim
 from walkon.behavior.acts.attributes import Attributes
 from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed
 from walkon.behavior.acts.lexicon import GESTURES, POINTING, Shape
@@ -19,7 +19,10 @@ from walkon.body import abilities as a
 from walkon.body.hanim import LEFT, RIGHT
 from walkon.gait.group import Walker
 from walkon.geometry.easing import clamp
-from walkon.motion.ranges import elbow_room, highest_lift
+from walkon.geometry.rigid import scale
+from walkon.motion.arms import DOWN
+from walkon.motion.ranges import elbow_room, highest_lift, limits_upper_body
+from walkon.motion.reaching import adapt_arm
 
 _SAME_MOMENT = 0.04
 _POINTS_TRUE, _HARDLY_MOVES = math.radians(7), math.radians(45)
@@ -37,6 +40,7 @@ class _ArmAct(TrackedAct):
         self._shape, self._sides = shape, sides
         self._smallness = [float(abilities["smallness"][arm_joints([side])].mean()) for side in sides]
         self._stiffness = [float(abilities["stiffness"][a.WRIST[side]]) for side in sides]
+        self._arms = [UNADAPTED for _ in sides]
         self.claims = tuple(HANDS[side] for side in sides)
 
     def fill(self, row: Row, index: int) -> None:
@@ -44,6 +48,7 @@ class _ArmAct(TrackedAct):
         row["side"], row["target"], row["keys"] = self._sides[index], NO_TARGET, 0
         row["wag"], row["wag_rate"] = (1.0 - 0.8 * smallness) * self._shape.wag.channels(), self._shape.wag_rate
         row["lift"], row["dexterity"] = 1.0 - 0.35 * smallness, 1.0 - 0.7 * self._stiffness[index]
+        row["turn"], row["bend"], _ = self._arms[index]
         keys = np.array([key.channels() for key in self._shape.keys.values()])
         keys[:, :HAND] += 0.75 * smallness * (keys[-1, :HAND] - keys[:, :HAND])
         for point, key in zip(self._shape.keys, keys, strict=True):
@@ -61,8 +66,15 @@ class Gesture(_ArmAct):
             raise attributes.missing("lexeme")
         sides = hands_to_try(attributes, situation, RIGHT)[0]
         super().__init__(GESTURES[lexeme], sides, situation)
+        size, abilities = situation.walker.size, situation.walker.abilities
+        if limits_upper_body(abilities):
+            *_, held = self._shape.keys.values()
+            wrist = scale(held.wrist, size["upper_arm"] + size["forearm"])
+            self._arms = [
+                adapt_arm(size, abilities, side, wrist, math.radians(held.swivel), DOWN, False) for side in sides
+            ]
         for side in sides:
-            if _freedom(situation.walker.abilities, side) < _HARDLY_MOVES:
+            if _freedom(abilities, side) < _HARDLY_MOVES:
                 self.warnings += ((BEYOND_ABILITY, f"{HANDS[side]} can hardly be raised, so the {lexeme} is slight."),)
 
 
@@ -76,7 +88,7 @@ class Pointing(_ArmAct):
         tried = []
         for sides in hands_to_try(attributes, situation, LEFT if on_the_left else RIGHT, "sbm:reach-type"):
             aims = [plan_aim(self._target, side, situation) for side in sides]
-            tried.append((max(aim.miss for aim in aims), sides, aims))
+            tried.append((max(aim.arm.miss for aim in aims), sides, aims))
             if tried[-1][0] < _POINTS_TRUE:
                 break
         miss, sides, self._aims = min(tried, key=lambda attempt: attempt[0])
@@ -84,6 +96,7 @@ class Pointing(_ArmAct):
         wanted = sum(aim.wanted for aim in self._aims) / len(sides)
         self._facing = Facing(self._target, least, most, clamp(wanted, min(least, most), max(least, most)))
         super().__init__(POINTING, sides, situation, self._facing.seconds(situation))
+        self._arms = [aim.arm for aim in self._aims]
         if miss >= _POINTS_TRUE:
             hands = " and ".join(HANDS[side] for side in sides)
             self.warnings = (
@@ -97,6 +110,7 @@ class Pointing(_ArmAct):
         super().fill(row, index)
         self._target.write(row)
         row["easy"], row["lean"] = self._aims[index].easy, self._aims[index].lean / len(self._aims)
+        row["furthest"] = self._aims[index].furthest
         # A small point is a shorter one; it must still be aimed.
         row["lift"] = 1.0
         row["key_values"][:, FORWARD] *= 1.0 - 0.25 * self._smallness[index]

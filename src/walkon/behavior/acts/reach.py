@@ -23,7 +23,7 @@ from walkon.behavior.acts.attributes import Attributes
 from walkon.behavior.acts.gaze import Glance
 from walkon.behavior.acts.gesture import Pointing
 from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed
-from walkon.behavior.acts.locomotion import LONGEST_ROUTE
+from walkon.behavior.acts.locomotion import BLOCKED, LONGEST_ROUTE
 from walkon.behavior.acts.reachability import TOUCHING, Footing, Reaching, easiest_reach
 from walkon.behavior.acts.targets import SETTLING_SECONDS, find_target, footing_of
 from walkon.behavior.schedule import Phase, Timing
@@ -78,7 +78,7 @@ class Reach(TrackedAct):
                 ("start", "end" if self._pose.crouch > 0.03 else "relax"),
             )
         if self._pose.short_by > TOUCHING:
-            self.warnings = ((BEYOND_ABILITY, self._why_short(name, footing)),)
+            self.warnings += ((BEYOND_ABILITY, self._why_short(name, footing)),)
         self._glance = Glance(self._target, situation) if situation.is_free(EYES) else None
         lift = min((self._target.point[1] - footing.ground + footing.lowered) / situation.walker.size["leg"] - 1.0, 1.3)
         timing = self._timing(situation.walker.abilities, max(lift - 0.4, 0.0), walking, hold)
@@ -100,7 +100,10 @@ class Reach(TrackedAct):
         """Choose the order, and the pose for where it really ends. Returns the seconds until the arm may set off."""
         walker, (x, z, heading) = situation.walker.double(), self._pose.place
         near = math.dist(footing.place[:2], (x, z)) < _A_STEP_AWAY * walker.size["leg"]
-        self._order = Order(((x, z),), walker.comfortable, sidles=near, facing=heading)
+        order = walker.within_means(Order(((x, z),), walker.comfortable, sidles=near, facing=heading))
+        self._order, barrier = walker.passable(order)
+        if barrier := walker.dead_end(self._order, situation.now) or barrier:
+            self.warnings = ((BLOCKED, barrier.message),)
         walker.give(self._order, situation.now)
         arrival = max(walker.finish(), situation.now)
         walker.advance(arrival)
@@ -109,7 +112,7 @@ class Reach(TrackedAct):
         return max(arrival - situation.now - SETTLING_SECONDS, 0.0)
 
     def _why_short(self, name: str, footing: Footing) -> str:
-        how = "from anywhere" if footing.moves else "without moving from where they are"
+        how = "from anywhere" if footing.moves and not self.warnings else "from where they are"
         return f"'{name}' cannot be reached {how}: {HANDS[self._pose.side]} stops {self._pose.short_by:.2f} m short."
 
     def _timing(self, abilities: Row, lift: float, walking: float, hold: float | None) -> Timing:
@@ -163,4 +166,4 @@ class Reach(TrackedAct):
         self._target.write(row)
         row["side"], row["body"], row["hand"] = pose.side, pose.body, pose.hand
         row["upper"], row["elbow"] = pose.arm.upper, pose.arm.elbow
-        row["crouch"], row["span"], row["looks"] = pose.crouch, pose.arm.span, self._glance is not None
+        row["crouch"], row["goal"], row["looks"] = pose.crouch, pose.arm.goal, self._glance is not None

@@ -24,7 +24,7 @@ _UNITS = np.array([0.5, 0.6, 0.22, 0.7, 1.4, 0.6, 0.5])
 _LEAST = np.array([*np.radians([-38, -12, -18, 0, 0]), 0.36, math.radians(-15)])
 _MOST = np.array([*np.radians([38, 58, 18, 62, 122]), 1.3, math.radians(70)])
 _A_STEP = 1.3  # what moving the feet costs, in squared units of effort
-_EASY_ELBOW = math.radians(42)
+_EASY_ELBOW, _AHEAD = math.radians(42), math.radians(14)
 # Pronation, wrist flexion and deviation; the curl of the index, the other fingers and the thumb; spread.
 _HAND = (0.95, -0.12, -0.1, 0.08, 0.6, 0.5, 0.0)
 
@@ -87,7 +87,7 @@ class _Search:
         self._with_pelvis = hip_share(abilities) if footing.bends and not footing.seated else 0.0
         self._least, self._most = self._bounds()
         stoop = abilities["held"][a.TRUNK, a.FLEXION]
-        self._rest = np.clip([0.0, stoop, 0.0, 0.0, 0.0, 0.58, 0.25], self._least, self._most)
+        self._rest = np.clip([0.0, stoop, 0.0, 0.0, 0.0, 0.58, _AHEAD], self._least, self._most)
         self._free = self._most - self._least > 1e-4
 
     def _bounds(self) -> tuple[Floats, Floats]:
@@ -184,6 +184,9 @@ class _Search:
             place = (x, z, course - self._outward * pose[_BEARING])
         crouch = float(self._size["leg"] - self._footing.lowered - body[p.HEIGHT])
         effort = float(np.square(self._misfits(pose)[3:]).sum())
+        effort += (
+            max(abs(pose[_BEARING] - _AHEAD) - math.radians(45), 0.0) / 0.4
+        ) ** 2  # Nobody likes to reach behind.
         return Reaching(self._side, math.hypot(*trial.lack), effort, place, body, crouch, trial, self._hand)
 
 

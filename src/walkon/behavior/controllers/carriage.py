@@ -10,9 +10,11 @@ from walkon.geometry.noise import scatter
 from walkon.geometry.rigid import (
     Quat,
     add,
+    between,
     blend,
     cross,
     dot,
+    length,
     mul,
     put_quat,
     rotate,
@@ -94,10 +96,13 @@ def carry_arms(postures: Rows, sizes: Rows, abilities: Rows) -> None:
 
             # A hand that is carried in front has no thigh to pass.
             carried = ease(angles[arm + p.ELBOW] - elbow, math.radians(5), math.radians(35))
+            angles[arm + p.ABDUCTION] -= 0.5 * carried * size.arm_hang
             upper = hanging(posture, size, side)
             upper = mul(small_turn(0.0, 0.0, (1.0 - carried) * off_thigh(posture, size, side, upper)), upper)
             put_quat(
-                posture.upper_arm, side, blend(upper, _off_body(posture, size, side, upper), ease(moved, 0.0, 0.25))
+                posture.upper_arm,
+                side,
+                blend(upper, _off_body(posture, size, side, upper, carried), ease(moved, 0.0, 0.25)),
             )
 
 
@@ -120,7 +125,7 @@ def _change(posture: Row, size: Row, abilities: Row, side: int, channel: int) ->
 
 
 @routine
-def _off_body(posture: Row, size: Row, side: int, upper: Quat) -> Quat:
+def _off_body(posture: Row, size: Row, side: int, upper: Quat, carried: float) -> Quat:
     """Turn the upper arm until the elbow, forearm and hand lie on the body and not in it."""
     angles, arm = posture.angles, p.ARM[side]
     hip, thigh = thigh_from_shoulder(posture, size, side)
@@ -130,6 +135,9 @@ def _off_body(posture: Row, size: Row, side: int, upper: Quat) -> Quat:
         point = rotate(upper, arm_end(size, angles[arm + p.ELBOW], scale((-inward, -along, 0.0), size.forearm)))
         margin = size.arm_radius * (0.75 if along == 0.0 else 1.15)
         push = add(trunk_push(size, point, margin), thigh_push(sub(point, hip), thigh, size.thigh_radius + margin))
+        if along > 0.0:
+            # A carried forearm gives way forward, so that the elbow stays by the side.
+            push = between(push, (0.0, 0.0, length(push)), 0.9 * carried)
         x, y, z = scale(cross(point, push), 1.0 / dot(point, point))
         upper = mul(small_turn(x, y, z), upper)
     return upper

@@ -31,6 +31,7 @@ GAZE = track_type(
     *TARGET_FIELDS,
     ("lasting", "?"),  # a shift, which other gazes play over
     ("blinks", "?"),
+    ("fixed", "?"),  # the eyes keep to the target even under the face, as when bending to it
     ("offset", "f8", 2),  # yaw and pitch
     ("head_share", "f8"),
     ("trunk_share", "f8"),
@@ -55,7 +56,7 @@ def turn_to_gaze(tracks: Rows, postures: Rows, sizes: Rows, abilities: Rows, now
             if track.lasting == lasting and now <= track.gone:
                 posture = postures[track.person]
                 eyes = upright_eyes(posture, sizes[track.person])
-                yaw, pitch, _ = _bearing(track, posture, sub(target_point(track, postures, sizes, False), eyes))
+                yaw, pitch, _ = _bearing(track, posture, sub(target_point(track, postures, sizes, False), eyes), False)
                 _turn(track, posture, abilities[track.person], yaw, pitch, now)
 
 
@@ -106,14 +107,14 @@ def _share(angle: float, share: float, easy_below: float, easy_above: float) -> 
 
 
 @routine
-def _bearing(track: Row, posture: Row, toward: Vec) -> tuple[float, float, float]:
+def _bearing(track: Row, posture: Row, toward: Vec, fixed: bool) -> tuple[float, float, float]:
     """Yaw and pitch in the heading's frame, and nearness (1 / distance)."""
     if track.target == NO_TARGET:
         return track.offset[0], track.offset[1], 0.2
     level = math.hypot(toward[0], toward[2])
     yaw = wrap(math.atan2(toward[0], toward[2]) - posture.heading + track.offset[0])
     # What passes behind or underfoot is let go of, or the head would whip round.
-    followed = (1.0 - ease(abs(yaw), GIVES_UP, math.pi)) * ease(level, 0.02, 0.14)
+    followed = 1.0 if fixed else (1.0 - ease(abs(yaw), GIVES_UP, math.pi)) * ease(level, 0.02, 0.14)
     pitch = math.atan2(-toward[1], level) + track.offset[1]
     return yaw * followed, pitch * mix(0.3, 1.0, followed), 1.0 / max(length(toward), 0.12)
 
@@ -127,7 +128,7 @@ def aim_eyes(tracks: Rows, postures: Rows, sizes: Rows, now: float) -> None:
             if track.lasting == lasting and now <= track.gone:
                 posture, times = postures[track.person], track.times
                 eyes = (posture.eyes[0], posture.eyes[1], posture.eyes[2])
-                wanted = _bearing(track, posture, sub(target_point(track, postures, sizes, True), eyes))
+                wanted = _bearing(track, posture, sub(target_point(track, postures, sizes, True), eyes), track.fixed)
                 weight = uncut(track, now) * ease(now, times[START], min(times[START] + _SACCADE_SECONDS, times[READY]))
                 if not lasting:
                     weight *= 1.0 - ease(now, times[RELAX], min(times[RELAX] + 2.0 * _SACCADE_SECONDS, times[END]))

@@ -24,13 +24,13 @@ from walkon.behavior.controllers.tracks import (
 )
 from walkon.body.abilities import TRUNK
 from walkon.geometry.easing import ease, glide, hermite, mix, ramp, soft_clamp, soft_max, soft_min, wrap
-from walkon.geometry.rigid import Vec, about_y, add, length, put_quat, quat_at, rotate
+from walkon.geometry.rigid import Vec, about_y, add, length, mul, put_quat, quat_at, rotate
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
 from walkon.motion.arm_limits import hand_allows
 from walkon.motion.arms import from_shoulder, gravity_on
 from walkon.motion.ranges import spine_room, within
-from walkon.motion.reaching import arm_end, arm_to, fit_arm, trunk_push
+from walkon.motion.reaching import arm_end, arm_to, follow, trunk_push
 
 MOST_KEYS = 8
 # A key's channels: the wrist outward, up and forward from the shoulder in arm lengths, the elbow's swivel outward,
@@ -50,6 +50,9 @@ GESTURE = track_type(
     ("dexterity", "f8"),  # the same for the hand
     ("easy", "f8", 2),  # the least and most outward bearing at which the arm aims without the chest's help
     ("lean", "f8"),  # the chest's pitch that helps it
+    ("turn", "f8", (1, 4)),  # these two as in an Adaptation
+    ("bend", "f8"),
+    ("furthest", "f8"),  # the outward bearing beyond which the arm does not follow its target
     # The arm that the keys ask for in this frame.
     ("upper", "f8", (1, 4)),
     ("elbow", "f8"),
@@ -103,7 +106,8 @@ def shape_arms(tracks: Rows, postures: Rows, sizes: Rows, now: float) -> None:
         arm_length = size.upper_arm + size.forearm
         wrist = (key[OUT] * arm_length, key[UP] * arm_length, key[FORWARD] * arm_length)
         if track.target != NO_TARGET:
-            wrist = _aimed(wrist, from_shoulder(target_point(track, postures, sizes, True), posture, size, track.side))
+            target = from_shoulder(target_point(track, postures, sizes, True), posture, size, track.side)
+            wrist = _aimed(wrist, target, track.furthest)
         wrist = add(wrist, trunk_push(size, wrist, 1.6 * size.arm_radius))
         upper, track.elbow = arm_to(size, size.forearm, wrist, key[SWIVEL])
         put_quat(track.upper, 0, upper)
@@ -121,7 +125,8 @@ def fit_arms(tracks: Rows, postures: Rows, sizes: Rows, abilities: Rows, now: fl
         side, times, upper, wrist = track.side, track.times, quat_at(track.upper, 0), (0.0, -size.forearm, 0.0)
         goal, down = rotate(upper, arm_end(size, track.elbow, wrist)), gravity_on(posture, side)
         aims = track.target != NO_TARGET
-        upper, track.elbow = fit_arm(size, able, side, (upper, track.elbow), wrist, goal, down, aims)
+        adapted = mul(upper, quat_at(track.turn, 0)), track.elbow + track.bend
+        upper, track.elbow = follow(size, able, side, adapted, wrist, goal, down, aims)
         put_quat(track.upper, 0, upper)
         hand_allows(track.key[HAND:], able, side)
         track.past = 0.6 * overshoot(able, side, now, times[START], min(times[READY] + 0.3, times[STROKE]))
@@ -183,13 +188,13 @@ def _slope(track: Row, key: int, channel: int) -> float:
 
 
 @routine
-def _aimed(wrist: Vec, target: Vec) -> Vec:
+def _aimed(wrist: Vec, target: Vec, furthest: float) -> Vec:
     """Turn a wrist position so that its forward lies toward the target, as far as a shoulder goes."""
     level = math.hypot(target[0], target[2])
     round_by = ACROSS + (math.atan2(target[0], target[2]) - ACROSS) % math.tau
-    if round_by > BEHIND:
+    if round_by > furthest:
         # Out of range, the arm waits at the nearer limit, and passes in front to the other one.
-        round_by = mix(BEHIND, ACROSS, ease(round_by, math.radians(170), math.radians(270)))
+        round_by = mix(furthest, ACROSS, ease(round_by, math.radians(170), math.radians(270)))
     # Straight below or above, a target has no direction round the body.
     round_by = mix(math.radians(30), round_by, ease(level, 0.0, 0.15))
     rise = math.atan2(target[1], level) + math.atan2(wrist[1], wrist[2])

@@ -17,10 +17,11 @@ from walkon.behavior.controllers.tracks import (
 from walkon.body import hanim
 from walkon.geometry.easing import ease, glide, mix, ramp, soft_clamp
 from walkon.geometry.rigid import (
+    Quat,
     Vec,
     about_y,
     add,
-    blend,
+    between,
     cross,
     dot,
     inverse,
@@ -34,8 +35,9 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
+from walkon.motion.arm_limits import girdle_lock
 from walkon.motion.arms import from_shoulder, gravity_on, shoulder_on
-from walkon.motion.reaching import touch
+from walkon.motion.reaching import arm_end, elbow_for, fingertip, follow, in_front
 from walkon.motion.spine import chest_on, rough_eyes
 
 REACH = track_type(
@@ -44,7 +46,7 @@ REACH = track_type(
     ("body", "f8", p.HEAD_PITCH),  # a posture's channels for the pelvis and chest
     ("looks", "?"),  # the gaze is on the target too
     ("crouch", "f8"),
-    ("span", "f8"),  # the distance from the shoulder to the target in that pose
+    ("goal", "f8", (1, 3)),  # the target as the shoulder sees it in that pose
     ("upper", "f8", (1, 4)),  # and the arm
     ("elbow", "f8"),
     ("hand", "f8", HAND_CHANNELS),
@@ -88,7 +90,7 @@ def correct_lean(tracks: Rows, postures: Rows, sizes: Rows, roots: Floats, rotat
         toward = sub(target_point(track, postures, sizes, False), shoulder)
         waist = add(root, scale(sub(chest, root), 0.35))
         moment = cross(sub(shoulder, waist), unit(toward))
-        gain = (length(toward) - track.span) / (dot(moment, moment) + (0.08 * size.leg) ** 2)
+        gain = (length(toward) - length(vec_at(track.goal, 0))) / (dot(moment, moment) + (0.08 * size.leg) ** 2)
         about_own_axes = rotate(inverse(pelvis), moment)
         for axis in range(3):
             change = soft_clamp(gain * about_own_axes[axis], -_MOST_CORRECTION, _MOST_CORRECTION, 0.1)
@@ -119,10 +121,11 @@ def reach_arms(tracks: Rows, postures: Rows, sizes: Rows, abilities: Rows, now: 
         posture, size, able = postures[track.person], sizes[track.person], abilities[track.person]
         side, times = track.side, track.times
         target = from_shoulder(target_point(track, postures, sizes, True), posture, size, side)
-        upper, elbow, _ = touch(size, able, side, track.hand, target, gravity_on(posture, side))
+        lifted = posture.shrug * size.collar[0] * (1.0 - girdle_lock(able, side))
+        target = sub(target, (0.0, lifted, 0.0))
         # While the trunk is on its way, the arm makes for the pose that it will need once the trunk is there.
-        arrived = _weight(track, now) ** 5
-        upper, elbow = blend(quat_at(track.upper, 0), upper, arrived), mix(track.elbow, elbow, arrived)
+        target = between(vec_at(track.goal, 0), target, _weight(track, now) ** 5)
+        upper, elbow = _arm_for(track, size, able, target, gravity_on(posture, side))
 
         weight = _weight(track, now) * unspent(able, side, now - times[STROKE])
         past = overshoot(able, side, now, times[STROKE_START], times[STROKE]) * uncut(track, now)
@@ -145,3 +148,13 @@ def _weight(track: Row, now: float) -> float:
     times = track.times
     rising = glide(now, times[STROKE_START], times[STROKE])
     return rising * (1.0 - glide(now, times[RELAX], times[END])) * uncut(track, now)
+
+
+@routine
+def _arm_for(track: Row, size: Row, abilities: Row, target: Vec, down: Vec) -> tuple[Quat, float]:
+    upper, tip = quat_at(track.upper, 0), fingertip(size, track.hand)
+    reached = rotate(upper, arm_end(size, track.elbow, tip))
+    # The fingertip goes where the plan had it, and as much further as the target is from where the plan had that.
+    goal = add(reached, sub(in_front(size, tip, target), in_front(size, tip, vec_at(track.goal, 0))))
+    elbow = track.elbow + elbow_for(size, length(tip), length(goal)) - elbow_for(size, length(tip), length(reached))
+    return follow(size, abilities, track.side, (upper, elbow), tip, goal, down, True)
