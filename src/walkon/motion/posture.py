@@ -33,6 +33,7 @@ POSTURE = np.dtype(
         ("gripping", "f8", 2),  # how much of each arm an aid has
         ("crouch", "f8"),  # metres below its neutral height that the knees let the pelvis down to, if any
         ("limited", "?"),  # the upper body has had a deficit, so its abilities must be read
+        ("swing", "f8", 2),  # a limited person's shoulder flexion, less its mean over the stride
         ("acting", "f8", 2),  # how much of each arm a gesture or a reach has
         ("homing", "f8", 2),  # how hard that arm is trying to be exact, which brings out an action tremor
         ("girdle_locked", "f8", 2),  # 1 keeps that collarbone still

@@ -9,6 +9,7 @@ from walkon.geometry.easing import ease, mix
 from walkon.geometry.noise import scatter
 from walkon.geometry.rigid import (
     Quat,
+    about_x,
     add,
     between,
     blend,
@@ -33,7 +34,7 @@ _JOINTS = (0, 0, 0, 1, 1, 2, 2)
 _AXES = (a.FLEXION, a.ABDUCTION, a.ROTATION, a.FLEXION, a.ROTATION, a.FLEXION, a.ABDUCTION)
 _CLENCHED = (0.74, 0.84, 0.8, 0.0)  # index, other fingers, thumb and spread
 _SKIPPED_BLINKS = 20  # a noise stream
-_SOFTNESS = math.radians(5)
+_SOFTNESS, _SWING_INTO_CLOTHES = math.radians(5), math.radians(3.5)
 
 
 @kernel
@@ -52,6 +53,8 @@ def damp_swings(postures: Rows, abilities: Rows) -> None:
                 # A stiff elbow does not bend for a run either.
                 centre = mix(mean, RESTING_ELBOW, able.stiffness[joint]) if channel == p.ELBOW else mean
                 angles[own] = centre + gain * (angles[own] - mean)
+                if channel == p.FLEXION:
+                    postures[person].swing[side] = angles[own] - mean
 
 
 @kernel
@@ -97,13 +100,13 @@ def carry_arms(postures: Rows, sizes: Rows, abilities: Rows) -> None:
             # A hand that is carried in front has no thigh to pass.
             carried = ease(angles[arm + p.ELBOW] - elbow, math.radians(5), math.radians(35))
             angles[arm + p.ABDUCTION] -= 0.5 * carried * size.arm_hang
+            # Clothes give, so the body does not stop the first of the swing.
+            swing = carried * _SWING_INTO_CLOTHES * math.tanh(posture.swing[side] / _SWING_INTO_CLOTHES)
+            angles[arm + p.FLEXION] -= swing
             upper = hanging(posture, size, side)
             upper = mul(small_turn(0.0, 0.0, (1.0 - carried) * off_thigh(posture, size, side, upper)), upper)
-            put_quat(
-                posture.upper_arm,
-                side,
-                blend(upper, _off_body(posture, size, side, upper, carried), ease(moved, 0.0, 0.25)),
-            )
+            upper = blend(upper, _off_body(posture, size, side, upper, carried), ease(moved, 0.0, 0.25))
+            put_quat(posture.upper_arm, side, mul(about_x(-swing), upper))
 
 
 @routine
@@ -133,7 +136,7 @@ def _off_body(posture: Row, size: Row, side: int, upper: Quat, carried: float) -
         along = 0.4 * (attempt % 5)  # forearms from the elbow
         inward = max(along - 1.0, 0.0) * math.sin(angles[arm + p.WRIST_FLEXION]) * math.cos(angles[arm + p.PRONATION])
         point = rotate(upper, arm_end(size, angles[arm + p.ELBOW], scale((-inward, -along, 0.0), size.forearm)))
-        margin = size.arm_radius * (0.75 if along == 0.0 else 1.15)
+        margin = size.arm_radius * (0.7 if along == 0.0 else 0.9)
         push = add(trunk_push(size, point, margin), thigh_push(sub(point, hip), thigh, size.thigh_radius + margin))
         if along > 0.0:
             # A carried forearm gives way forward, so that the elbow stays by the side.
