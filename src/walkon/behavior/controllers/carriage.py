@@ -136,7 +136,7 @@ def _off_body(posture: Row, size: Row, side: int, upper: Quat, carried: float) -
         along = 0.4 * (attempt % 5)  # forearms from the elbow
         inward = max(along - 1.0, 0.0) * math.sin(angles[arm + p.WRIST_FLEXION]) * math.cos(angles[arm + p.PRONATION])
         point = rotate(upper, arm_end(size, angles[arm + p.ELBOW], scale((-inward, -along, 0.0), size.forearm)))
-        margin = size.arm_radius * (0.7 if along == 0.0 else 0.9)
+        margin = size.arm_radius * (0.95 if along == 0.0 else 1.15)
         push = add(trunk_push(size, point, margin), thigh_push(sub(point, hip), thigh, size.thigh_radius + margin))
         if along > 0.0:
             # A carried forearm gives way forward, so that the elbow stays by the side.

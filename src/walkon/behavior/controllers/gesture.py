@@ -24,7 +24,7 @@ from walkon.behavior.controllers.tracks import (
 )
 from walkon.body.abilities import TRUNK
 from walkon.geometry.easing import ease, glide, hermite, mix, ramp, soft_clamp, soft_max, soft_min, wrap
-from walkon.geometry.rigid import Vec, about_y, add, length, mul, put_quat, quat_at, rotate
+from walkon.geometry.rigid import Vec, about_x, about_y, add, inverse, length, mul, put_quat, quat_at, rotate
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
 from walkon.motion.arm_limits import hand_allows
@@ -128,9 +128,21 @@ def fit_arms(tracks: Rows, postures: Rows, sizes: Rows, abilities: Rows, now: fl
         adapted = mul(upper, quat_at(track.turn, 0)), track.elbow + track.bend
         upper, track.elbow = follow(size, able, side, adapted, wrist, goal, down, aims)
         put_quat(track.upper, 0, upper)
+        if aims:
+            toward = rotate(mul(about_x(track.elbow), inverse(upper)), goal)
+            _aim_finger(track.key[HAND:], toward, ease(track.bend, 0.1, 0.8))
         hand_allows(track.key[HAND:], able, side)
         track.past = 0.6 * overshoot(able, side, now, times[START], min(times[READY] + 0.3, times[STROKE]))
         track.unspent = unspent(able, side, now - max(times[READY], times[STROKE] - 0.5))
+
+
+@routine
+def _aim_finger(hand: Floats, toward: Vec, weight: float) -> None:
+    """A forearm that a bent elbow holds off the line lets the wrist point. `toward` is in the forearm's frame."""
+    hand[0] = mix(hand[0], 1.3, weight)
+    x, y, z = rotate(about_y(hand[0]), toward)
+    hand[1] = mix(hand[1], soft_clamp(math.atan2(-x, -y), -0.9, 1.0, 0.2), weight)
+    hand[2] = mix(hand[2], soft_clamp(math.atan2(z, math.hypot(x, y)), -0.45, 0.3, 0.1), weight)
 
 
 @kernel
