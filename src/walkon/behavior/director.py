@@ -10,6 +10,7 @@ from functools import partial
 from walkon.behavior.acts.act import LEGS, Situation
 from walkon.behavior.acts.condition import AID_NOT_USABLE, ChangeOfCondition
 from walkon.behavior.acts.locomotion import Locomotion
+from walkon.behavior.acts.stance import Stance
 from walkon.behavior.planning import Plan
 from walkon.behavior.script import IMPOSSIBLE_TO_SCHEDULE, Block, Problem, SyncRef
 from walkon.behavior.stage import Stage
@@ -171,7 +172,7 @@ class Director:
     def _start(self, performer: _Performer, run: _Run, plan: Plan, name: str) -> None:
         walker = self._stage.mover(performer.person)
         changed = any(isinstance(act, ChangeOfCondition) for act in plan.acts.values())
-        if isinstance(plan.acts[name], Locomotion) and (changed or self._stage.now > plan.began):
+        if isinstance(plan.acts[name], Locomotion | Stance) and (changed or self._stage.now > plan.began):
             self._replan_walk(performer, run, plan, name, walker)
         plan.acts[name].steer(walker, plan.times[name])
         plan.acts[name].start(plan.times[name])
@@ -184,10 +185,10 @@ class Director:
         """A walk under way goes on at the pace of the person's new condition, so it ends at another time."""
         now, walker, known = self._stage.now, self._stage.mover(performer.person), set(plan.problems)
         for name, act in plan.acts.items():
-            if isinstance(act, Locomotion) and (name, "start") in run.passed and (name, "end") not in run.passed:
-                act.resume(walker, run.passed[name, "start"], now)
+            began = None if (name, "end") in run.passed else run.passed.get((name, "start"))
+            if isinstance(act, Locomotion | Stance) and began is not None and act.resume(walker, began, now):
                 self._retime(run, plan)
-                act.steer(walker, {"start": now, "end": plan.times[name]["end"]})
+                act.steer(walker, {**plan.times[name], "start": now})
                 self._warn(performer, run, [problem for problem in plan.problems if problem not in known])
                 return True
         return False

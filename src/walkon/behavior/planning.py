@@ -94,7 +94,7 @@ class Plan:
 
     def _in_order(self, behaviors: Iterable[Behavior]) -> list[Behavior]:
         """By start. Of those that start together a change of condition is first, and then a walk: the rest adapt."""
-        ranks = {"walkon:impairment": 0, "walkon:aid": 0, "locomotion": 1}
+        ranks = {"walkon:impairment": 0, "walkon:aid": 0, "locomotion": 1, "posture": 1, "postureShift": 1}
         return sorted(
             behaviors, key=lambda b: (self.times.get(b.id, {}).get("start", self.began), ranks.get(b.kind, 2))
         )

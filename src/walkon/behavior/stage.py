@@ -9,6 +9,7 @@ from walkon.body.condition import Condition
 from walkon.gait.chairs.group import Chairs
 from walkon.gait.group import Walker, Walkers
 from walkon.gait.held.group import HeldAids
+from walkon.gait.seats.group import Seats
 from walkon.geometry.easing import ease
 from walkon.geometry.rigid import Vec
 from walkon.world.place import Place
@@ -21,6 +22,7 @@ class Stage:
         self.now = 0.0
         self.walkers = Walkers(place)
         self.held, self.chairs = HeldAids(self.walkers), Chairs(self.walkers)
+        self.seats = Seats(self.walkers)
         self.layers = Layers(self.walkers)
         self.people: dict[str, int] = {}  # each one's row
         self.things: dict[str, Vec] = place.landmarks()

@@ -59,7 +59,7 @@ def spare_ankles(walker: Row, feet: Rows, size: Row, posture: Row) -> None:
         height = wanted_height(walker, feet, size, posture, hips)
         for side in range(2):
             hip = (hips[side][0], hips[side][1] + height, hips[side][2])
-            _spare_ankle(feet[side], size, hip, walker.most_dorsiflexion[side] + (1.0 - uneven) * _NO_LIMIT)
+            spare_ankle(feet[side], size, hip, walker.most_dorsiflexion[side] + (1.0 - uneven) * _NO_LIMIT)
         # A heel that rises to spare its ankle does not lift the body.
         walker.dip += wanted_height(walker, feet, size, posture, hips) - height
 
@@ -89,7 +89,7 @@ def _push(foot: Row, size: Row, ascent: float) -> None:
     """Going up, the rear heel rises early to lift the body, and less to throw the leg forward."""
     pitch = foot.channels[c.PITCH]
     tabled = pitch - (foot.push_off * (1.0 - ease(foot.swing, 0.0, 0.6)) if foot.swing > 0.0 else 0.0)
-    _roll_to(foot, size, pitch + (_PUSH - 0.5 * tabled) * ascent * _pushing(foot))
+    roll_to(foot, size, pitch + (_PUSH - 0.5 * tabled) * ascent * _pushing(foot))
 
 
 @routine
@@ -102,13 +102,13 @@ def _ground_foot(walker: Row, foot: Row, size: Row, phase: float) -> None:
         back = _DRAWING_BACK * size.leg * foot.care * foot.travel[0] * (ease(swing, 0.0, 0.3) - ease(swing, 0.3, 0.7))
         foot.ankle[0] += change * (foot.aim[0] - foot.anchor[0]) - back * math.sin(foot.anchor[2])
         foot.ankle[2] += change * (foot.aim[1] - foot.anchor[1]) - back * math.cos(foot.anchor[2])
-        _roll_to(foot, size, mix(pitch, foot.landing[1], foot.placing[1] * ease(swing, 0.25, 0.85)))
+        roll_to(foot, size, mix(pitch, foot.landing[1], foot.placing[1] * ease(swing, 0.25, 0.85)))
         foot.ground[0] = _swing_height(walker, foot, phase, progress + change)
     else:
         # After a careful landing the heel comes down, in place of the roll from heel to sole.
         stance = foot.stance
         landing = foot.landing[0] * (1.0 - ease(stance, 0.0, 0.27))
-        _roll_to(foot, size, mix(pitch, landing, foot.placing[0] * (1.0 - ease(stance, 0.27, 0.5))))
+        roll_to(foot, size, mix(pitch, landing, foot.placing[0] * (1.0 - ease(stance, 0.27, 0.5))))
         foot.ground[0] = foot.anchor_ground[0]
     for axis in range(1, 3):
         foot.ground[axis] = mix(foot.anchor_ground[axis], foot.goal_ground[axis], ease(swing, 0.0, 1.0))
@@ -132,7 +132,7 @@ def _swing_height(walker: Row, foot: Row, phase: float, progress: float) -> floa
 
 
 @routine
-def _roll_to(foot: Row, size: Row, pitch: float) -> None:
+def roll_to(foot: Row, size: Row, pitch: float) -> None:
     """Change a foot's pitch, leaving the lowest point of its sole where it is."""
     if pitch == foot.channels[c.PITCH]:
         return
@@ -146,12 +146,18 @@ def _roll_to(foot: Row, size: Row, pitch: float) -> None:
 
 
 @routine
-def _spare_ankle(foot: Row, size: Row, hip: Vec, most: float) -> None:
+def spare_ankle(foot: Row, size: Row, hip: Vec, most: float) -> None:
     """Raise the heel as far as keeps the ankle's dorsiflexion below `most`."""
-    sine, cosine = math.sin(foot.yaw), math.cos(foot.yaw)
-    slope, first = math.atan(foot.ground[1] * sine + foot.ground[2] * cosine), foot.channels[c.PITCH]
+    first = foot.channels[c.PITCH]
+    slope = math.atan(foot.ground[1] * math.sin(foot.yaw) + foot.ground[2] * math.cos(foot.yaw))
     for _ in range(3):
-        x, y, z = hip[0] - foot.ankle[0], hip[1] - foot.ankle[1], hip[2] - foot.ankle[2]
-        knee = soft_max(limb_bend(size.thigh, size.shank, length((x, y, z))), 0.3, 0.3)
-        shank = math.atan2(x * sine + z * cosine, y) + upper_bone_lead(size.shank, size.thigh, knee)
-        _roll_to(foot, size, soft_min(first, most - shank - slope, 0.2))
+        roll_to(foot, size, soft_min(first, most - shank_tilt(foot, size, hip) - slope, 0.2))
+
+
+@routine
+def shank_tilt(foot: Row, size: Row, hip: Vec) -> float:
+    """Radians forward. A nearly straight knee, whose angle changes sharply, counts as a little bent."""
+    x, y, z = hip[0] - foot.ankle[0], hip[1] - foot.ankle[1], hip[2] - foot.ankle[2]
+    knee = soft_max(limb_bend(size.thigh, size.shank, length((x, y, z))), 0.3, 0.3)
+    ahead = x * math.sin(foot.yaw) + z * math.cos(foot.yaw)
+    return math.atan2(ahead, y) + upper_bone_lead(size.shank, size.thigh, knee)

@@ -96,3 +96,20 @@ def off_edges(edges: Rows, size: Row, place: Vec, level: float, beside: Point, m
             if lacking > 0.0:
                 middle = middle[0] + sign * lacking * x, middle[1] + sign * lacking * z
     return place[0] + middle[0] - first[0], place[1] + middle[1] - first[1], place[2]
+
+
+@routine
+def room_to_turn(edges: Rows, size: Row, point: Point, level: float) -> Point:
+    """The nearest point of the same surface with room for both feet whichever way they face, or a tread's middle."""
+    moved, radius = point, 0.55 * (size.tip + size.heel)
+    for _ in range(6):
+        x = z = 0.0
+        for index in range(len(edges)):
+            edge = edges[index]
+            beside = abs(along(edge, moved)) < edge.half_length and is_near(edge, moved, radius)
+            if beside and rise_of(edge, moved, level) > FLUSH:
+                sign = 1.0 if above(edge, point) > 0.0 else -1.0
+                push = 0.6 * (sign * radius - above(edge, moved))
+                x, z = x + push * edge.normal[0], z + push * edge.normal[1]
+        moved = moved[0] + x, moved[1] + z
+    return moved

@@ -58,16 +58,7 @@ def land_on_ground(walker: Row, feet: Rows, size: Row, terrain: Terrain) -> None
     side = 1 - walker.support
     moving, support = feet[side], feet[walker.support]
     planned, planted, level = as_place(moving.goal), as_place(support.anchor), support.anchor_ground[0]
-    beside = e.sole_middle(size, planted)
-    goal = e.off_edges(terrain[1], size, planned, level, beside, walker.highest)
-    rise = _sudden_rise(terrain, size, goal, support)
-    if not _may_take(walker, feet, size, rise):
-        level_with = e.off_edges(terrain[1], size, planned, level, beside, LIP * size.leg)
-        # Feet that stand sideways on a stair, or meet a kerb at a glance, have no room for this.
-        if abs(landing_clear_of(size, level_with, planted, side)[0] - level_with[0]) < 0.05 * size.leg:
-            goal = level_with
-    if goal != planned:
-        goal = e.off_edges(terrain[1], size, landing_clear_of(size, goal, planted, side), level, beside, walker.highest)
+    goal = _foothold(walker, feet, size, terrain)
     rise = _sudden_rise(terrain, size, goal, support)
     if abs(rise) > walker.highest + 0.01:
         goal, walker.stalls = as_place(moving.anchor), _MOST_STALLS
@@ -109,7 +100,7 @@ def end_step_on_ground(walker: Row, feet: Rows) -> None:
         pairs[index][0], pairs[index][1] = pairs[index][1], 0.0
     walker.level[0], walker.risen = walker.level[1], 1.0
     # The step is first planned as a level one, which the last frame must have no say in.
-    walker.dip = walker.unevenness = 0.0
+    walker.unevenness = 0.0
     for side in range(2):
         foot = feet[side]
         for axis in range(3):
@@ -138,6 +129,28 @@ def stand_on_ground(walker: Row, feet: Rows, size: Row, terrain: Terrain) -> Non
         for axis in range(3):
             foot.anchor_ground[axis] = foot.goal_ground[axis] = ground[axis]
     walker.level[0] = walker.level[1] = min(feet[0].anchor_ground[0], feet[1].anchor_ground[0])
+
+
+@routine
+def _foothold(walker: Row, feet: Rows, size: Row, terrain: Terrain) -> tuple[float, float, float]:
+    side, support, edges = 1 - walker.support, feet[walker.support], terrain[1]
+    planned, planted, level = as_place(feet[side].goal), as_place(support.anchor), support.anchor_ground[0]
+    here, last = (walker.station[0], walker.station[1]), walker.last_waypoint
+    beside, most_rise, wanted = e.sole_middle(size, planted), walker.highest, planned
+    if walker.has_facing and math.hypot(walker.route[last, 0] - here[0], walker.route[last, 1] - here[1]) < 0.02:
+        # A turn on the spot keeps to one surface.
+        beside, most_rise = e.room_to_turn(edges, size, here, level), LIP * size.leg
+        wanted = (planned[0] + beside[0] - here[0], planned[1] + beside[1] - here[1], planned[2])
+    goal = e.off_edges(edges, size, wanted, level, beside, most_rise)
+    if not _may_take(walker, feet, size, _sudden_rise(terrain, size, goal, support)):
+        level_with = e.off_edges(edges, size, planned, level, e.sole_middle(size, planted), LIP * size.leg)
+        # Feet that stand sideways on a stair, or meet a kerb at a glance, have no room for this.
+        parted = landing_clear_of(size, level_with, planted, side)
+        if math.hypot(parted[0] - level_with[0], parted[1] - level_with[1]) < 0.06 * size.leg:
+            goal, beside, most_rise = level_with, e.sole_middle(size, planted), LIP * size.leg
+    if goal == planned:
+        return goal
+    return e.off_edges(edges, size, landing_clear_of(size, goal, planted, side), level, beside, most_rise)
 
 
 @routine

@@ -9,6 +9,7 @@ import numpy as np
 
 from walkon.arrays import Floats, Row, Rows
 from walkon.body.abilities import ABILITIES
+from walkon.body.aids import CHAIRS
 from walkon.body.condition import Condition
 from walkon.body.dimensions import DIMENSIONS
 from walkon.gait import stepper
@@ -21,6 +22,8 @@ from walkon.gait.orders import FASTEST_WALK, SLOWEST_RUN, Order
 from walkon.gait.passing import Barrier, Footing, first_barrier, footing_of, no_footing, objection
 from walkon.gait.pool import GaitPool
 from walkon.gait.repertoire import NORMAL, comfortable_speed, gait_of
+from walkon.gait.seats import spells
+from walkon.gait.seats.posing import body_depth, way_back
 from walkon.gait.stride import path_at, sample_strides, step_phase
 from walkon.gait.walkers import CHANGES, FOOT, FOOT_STRIKE, WALKER
 from walkon.motion.posture import POSTURE
@@ -48,6 +51,7 @@ class Walkers:
         self.terrain = (place.ground, place.edges) if len(place.ground) else None
         self.states, self.feet, self.sizes = Table(WALKER), Table(FOOT, 2), Table(DIMENSIONS)
         self.postures, self.abilities = Table(POSTURE), Table(ABILITIES)
+        self.spells, self.sitters = Table(spells.SPELL, 2), np.zeros(0, np.int64)  # who has ever had a seat
         self.conditions: list[Condition] = []
         self.comfortable: list[float] = []
         self.follower: Follower | None = None
@@ -66,7 +70,7 @@ class Walkers:
     def add(
         self, size: Row, key: int, condition: Condition, place: tuple[float, float, float], level: float = 0.0
     ) -> "Walker":
-        for table in (self.states, self.feet, self.sizes, self.postures):
+        for table in (self.states, self.feet, self.sizes, self.postures, self.spells):
             table.append()
         self.sizes.rows[-1], self.states.rows[-1]["key"] = size, key
         self.abilities.append()
@@ -179,7 +183,32 @@ class Walker:
     def place(self, now: float) -> tuple[float, float, float]:
         """x, z and heading."""
         phase = step_phase(self._state, now)
-        return path_at(self._state, 0, phase), path_at(self._state, 1, phase), path_at(self._state, 2, phase)
+        x, z, heading = (path_at(self._state, axis, phase) for axis in range(3))
+        back = sum(
+            float(spell["back"]) * way_back(body_depth(spell, spells.depth(spell, now)))
+            for spell in self.spells
+            if spell["seat"]
+        )
+        return x - back * math.sin(heading), z - back * math.cos(heading), heading
+
+    @property
+    def spells(self) -> Rows:
+        return self._group.spells.rows[self._person]
+
+    def lowered(self, now: float) -> float:
+        """Metres by which a seat that they are on, or sinking onto, brings them down."""
+        spell = spells.current(self.spells, now)
+        return 0.0 if spell is None else float(self.size["leg"] + self.level - spell["hips"])
+
+    def standing_at(self, now: float) -> float:
+        """When they will next be still and on their feet, which is never for someone who stays seated."""
+        return max(self.double().finish(), spells.standing_at(self.spells), now)
+
+    def take_seat(self, spell: Row, now: float, sits_at: float, seconds: float) -> None:
+        """By then they must stand before it."""
+        spells.leave(self.spells, now)
+        spells.book(self.spells, spell, sits_at, seconds)
+        self._group.sitters = np.union1d(self._group.sitters, [self._person])
 
     @property
     def level(self) -> float:
@@ -229,7 +258,11 @@ class Walker:
         """Replace any earlier order. A step under way is finished first."""
         self.advance(math.nextafter(now, -math.inf))
         state = self._state
-        state["going"], state["departure"], state["tempo"] = True, now + order.delay, order.tempo
+        state["going"], state["departure"], state["tempo"] = (
+            True,
+            spells.leave(self.spells, now) + order.delay,
+            order.tempo,
+        )
         state["wanted_speed"], state["runs"], state["sidles"] = order.speed, order.runs, order.sidles
         state["has_facing"], state["facing"] = order.facing is not None, order.facing or 0.0
         state["waypoint"], state["last_waypoint"] = 0, len(order.route) - 1
@@ -246,7 +279,9 @@ class Walker:
     def take_on(self, condition: Condition, now: float, settled: float) -> None:
         """Change to another condition. The gait follows step by step, and by the time `settled` if that allows."""
         self.advance(math.nextafter(now, -math.inf))
-        state, pool = self._state, self._group.pool
+        state, pool, aid = self._state, self._group.pool, condition.fitted[0]
+        if aid and aid.name in CHAIRS and spells.standing_at(self.spells) > now:
+            Walker.stop(self, now)  # which gets them up from their seat
         gait = self._group.set_condition(self._person, condition)
         if gait != (state["changes"][0] if state["changes_left"] else state["gait"]):
             on_the_way = [pool.between(state["gait"], gait, stage / CHANGES) for stage in range(CHANGES - 1, 0, -1)]
@@ -279,7 +314,7 @@ class Walker:
     def double(self) -> "Walker":
         """A copy to try orders on."""
         group = Walkers(self._group.place, self._group)
-        for name in ("states", "feet", "sizes", "postures", "abilities"):
+        for name in ("states", "feet", "sizes", "postures", "abilities", "spells"):
             getattr(group, name).keep(getattr(self._group, name).rows[self._person : self._person + 1])
         group.comfortable.append(self.comfortable)
         group.conditions.append(self.condition)

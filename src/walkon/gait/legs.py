@@ -36,8 +36,8 @@ def pelvis_heights(size: Row, posture: Row, feet: Rows) -> tuple[float, float]:
     above, pelvis = _pelvis(posture)
     across = rotate(pelvis, (size.hip, 0.0, 0.0))
     return (
-        _held_at(feet[0], size, add(above, across), feet[0].channels[c.KNEE]),
-        _held_at(feet[1], size, sub(above, across), feet[1].channels[c.KNEE]),
+        held_at(feet[0], size, add(above, across), feet[0].channels[c.KNEE]),
+        held_at(feet[1], size, sub(above, across), feet[1].channels[c.KNEE]),
     )
 
 
@@ -58,7 +58,7 @@ def _pelvis(posture: Row) -> tuple[Vec, Quat]:
 
 
 @routine
-def _held_at(foot: Row, size: Row, hip: Vec, knee: float) -> float:
+def held_at(foot: Row, size: Row, hip: Vec, knee: float) -> float:
     """`hip` is where the joint would be with the pelvis on the floor."""
     reach = limb_length(size.thigh, size.shank, knee)
     level = (foot.ankle[0] - hip[0]) ** 2 + (foot.ankle[2] - hip[2]) ** 2
@@ -89,7 +89,7 @@ def _settle(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across
         swing = feet[side].swing
         slack = 3.0 * size.leg * (swing * (1.0 - swing)) ** 2
         least = max(straightest, min(0.6 * feet[side].channels[c.KNEE], _STRAIGHTEST_RUNNING))
-        height = soft_min(height, _held_at(feet[side], size, hips[side], least) + slack, 0.001 * size.leg)
+        height = soft_min(height, held_at(feet[side], size, hips[side], least) + slack, 0.001 * size.leg)
     return height
 
 
@@ -97,9 +97,9 @@ def _settle(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across
 def wanted_height(walker: Row, feet: Rows, size: Row, posture: Row, hips: tuple[Vec, Vec]) -> float:
     """The supporting knee sets the height, because the other way round a millimetre's error would snap it."""
     support, other = walker.support, 1 - walker.support
-    height = _held_at(feet[support], size, hips[support], feet[support].channels[c.KNEE])
+    height = held_at(feet[support], size, hips[support], feet[support].channels[c.KNEE])
     if posture.still > 0.0:
-        other_height = _held_at(feet[other], size, hips[other], feet[other].channels[c.KNEE])
+        other_height = held_at(feet[other], size, hips[other], feet[other].channels[c.KNEE])
         height = mix(height, soft_min(height, other_height, 0.002 * size.leg), posture.still)
     height -= max(-walker.sag[0], 0.0) * (1.0 - ease(posture.step, 0.0, 0.6))
     height -= max(walker.sag[1], 0.0) * ease(posture.step, 0.35, 1.0)
@@ -123,7 +123,7 @@ def _raise_heel(foot: Row, size: Row, hip: Vec, height: float, easing: float) ->
     lowest = tabled - _MOST_PUSH_OFF * (1.0 - ease(ahead, 0.02 * size.leg, 0.14 * size.leg))
     highest = tabled - 0.3 * min(tabled, 0.0) * easing
     for _ in range(3):
-        lacking = height - _held_at(foot, size, hip, mix(1.0, 0.94, easing) * foot.channels[c.KNEE])
+        lacking = height - held_at(foot, size, hip, mix(1.0, 0.94, easing) * foot.channels[c.KNEE])
         # A heel that rises by the ball lifts the ankle by about this much a radian.
         _pitch_to(foot, size, clamp(foot.channels[c.PITCH] - lacking / (1.2 * size.ball), lowest, highest))
     return float(foot.channels[c.PITCH] - tabled)

@@ -28,7 +28,7 @@ class Frame:
         self.faces.append()
 
     def pose(self, stage: Stage) -> None:
-        now, walkers, layers, aids = stage.now, stage.walkers, stage.layers, (stage.held, stage.chairs)
+        now, walkers, layers, aids = stage.now, stage.walkers, stage.layers, (stage.seats, stage.held, stage.chairs)
         offsets, roots, rotations = self.offsets.rows, self.roots.rows, self.rotations.rows
 
         walkers.sample(now)

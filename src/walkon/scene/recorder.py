@@ -30,7 +30,7 @@ class Recorder:
         """Pose everybody as they are now, and keep that as the next frame."""
         stage, frame = self._stage, self._frame
         frame.pose(stage)
-        for piece in (*stage.held.placed(), *stage.chairs.placed()):
+        for piece in (*stage.held.placed(), *stage.chairs.placed(), *stage.seats.placed()):
             self._pieces.setdefault((piece.person, piece.name, piece.mesh), {})[self.frames] = piece
         self._poses.append((frame.roots.rows.copy(), frame.rotations.rows.copy(), frame.faces.rows.copy()))
         self._events += events

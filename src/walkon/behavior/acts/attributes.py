@@ -14,6 +14,7 @@ class Attributes:
     def __init__(self, behavior: Behavior, source: str | None = None) -> None:
         self.kind, self.source = behavior.kind, source
         self._values = behavior.attributes
+        self.children = [item for item in behavior.content if not isinstance(item, str)]
         self.known: list[str] = []
 
     def unread(self) -> list[str]:

@@ -36,12 +36,13 @@ class Locomotion(Act):
         if self.barrier:
             self.warnings += ((BLOCKED, self.barrier.message),)
 
-    def resume(self, walker: Walker, began: float, now: float) -> None:
+    def resume(self, walker: Walker, began: float, now: float) -> bool:
         """Plan the rest of the way anew, for someone whose condition has changed."""
         self._walker, self._asked = walker, walker.rest_of(self._asked)
         if self._asked.speed == self._own_pace:
             self._asked, self._own_pace = replace(self._asked, speed=walker.comfortable), walker.comfortable
         self.timing = self._plan(walker, began, now)
+        return True
 
     def _plan(self, walker: Walker, began: float, now: float) -> Timing:
         self.order, self.barrier = walker.passable(walker.within_means(self._asked))

@@ -1,0 +1,1 @@
+"""Sitting down on a seat, and standing up from it."""
