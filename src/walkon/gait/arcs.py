@@ -7,6 +7,7 @@ from walkon.gait import cycles as c
 from walkon.gait.climbing import arc_term, follow_ground, spare_ankles
 from walkon.gait.edges import Terrain
 from walkon.gait.foot import ground_tilt, toe_bend
+from walkon.gait.footholds import stiffness
 from walkon.gait.legs import pelvis_heights, push_off_pitch
 from walkon.gait.passing import EITHER, LIP
 from walkon.gait.stride import sample_stride
@@ -47,7 +48,7 @@ def shape_step(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrai
         walker.path[1, 0] -= back * math.sin(heading)
         walker.path[1, 1] -= back * math.cos(heading)
 
-    walker.sag[1], walker.risen = 0.0, 0.95
+    walker.sag[1] = 0.0
     # The landing first, then the last moment on the ground, and then the swing.
     for sample in range(-2, _SAMPLES - 1):
         swing = (sample + 1) / _SAMPLES
@@ -62,7 +63,7 @@ def shape_step(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrai
         if sample == -1:
             moving.push_off = push_off_pitch(walker, feet, size, scratch) if moving.lift_off > 0.0 else 0.0
         else:
-            _clear(moving, size, terrain, swing)
+            _clear(moving, size, terrain, swing, stiffness(walker, 1 - walker.support))
 
 
 @routine
@@ -77,24 +78,34 @@ def _passes_over_something(foot: Row, terrain: Terrain) -> bool:
 @routine
 def _time_swing(walker: Row, foot: Row, size: Row, terrain: Terrain, stepped: float, rises: bool) -> None:
     """Going up, the foot rises before it travels, the more so the nearer the riser. Going down, it travels first."""
-    follows = abs(walker.rise) <= LIP * size.leg
-    if walker.first_up == EITHER and walker.state != STARTS:
-        foot.lift_off = mix(foot.lift_off, min(foot.lift_off, 0.27), stepped)
-    foot.placing[1], foot.landing[1] = stepped, 0.0 if rises else _TOES_FIRST * (0.4 if follows else 1.0)
+    follows, stiff = abs(walker.rise) <= LIP * size.leg, stepped * stiffness(walker, 1 - walker.support)
+    if walker.state != STARTS:
+        # A rear foot that is far behind, or whose knee is stiff, cannot wait for the body to rise.
+        apart = math.hypot(foot.anchor[0] - walker.path[0, 0], foot.anchor[1] - walker.path[0, 1]) / size.leg
+        soon = mix(0.27, 0.17, max(ramp(apart, 0.2, 0.33), 0.7 * stiff) if follows and rises else 0.0)
+        foot.lift_off = mix(foot.lift_off, min(foot.lift_off, soon), stepped if walker.first_up == EITHER else stiff)
+    foot.placing[1], foot.landing[1] = stepped, 0.0 if rises else _TOES_FIRST * (0.4 if follows else 1.0 - 0.4 * stiff)
+    walker.risen, walker.falls = mix(0.95, 0.66, stiff), 0.1
     if not rises:
-        foot.care = stepped
-        foot.travel[0], foot.travel[1], foot.lift[0], foot.lift[1] = 0.0, 0.88, 0.15, 1.0
+        # A leg that cannot bend goes out over the nosing, and then sinks with the body.
+        foot.care, foot.hanging = stepped, stiff
+        foot.travel[0], foot.travel[1], foot.lift[0], foot.lift[1] = 0.0, mix(0.88, 0.5, stiff), mix(0.15, 0.36, stiff), 1.0
+        walker.falls = mix(0.1, mix(foot.lift_off, 1.0, foot.lift[0]), stiff)
         return
+    for term in range(1, 5):  # A foot that only follows the other up is still picked up by its knee.
+        foot.arc[term] = follows * stepped * mix(0.085, 0.02 * (term < 3), stiff) * size.leg
+    foot.hanging = 1.0 - stepped * (1.0 - stiff) if follows else 1.0
     free, riser = 0.0, 0.0  # the share of the way that the toes can go, and what they then meet
     while free < 0.6 and riser < 0.3 * foot.climb:
         free += 0.015
         x = mix(foot.anchor[0], foot.goal[0], free) + size.tip * math.sin(foot.anchor[2])
         z = mix(foot.anchor[1], foot.goal[1], free) + size.tip * math.cos(foot.anchor[2])
         riser = ground_height(terrain[0], x, z, foot.anchor_ground[0]) - foot.anchor_ground[0]
-    foot.care = stepped * (1.0 - ease(free, 0.3, 0.6))
+    foot.care = stepped * (1.0 - ease(free, 0.08, 0.35))
     foot.lift[0], foot.lift[1] = 0.0, mix(0.8, 0.55, ramp(riser, 0.5 * foot.climb, foot.climb))
     lifted, travelled = foot.lift[1] * _uneased(0.85 * riser / max(foot.climb, 1e-6)), _uneased(free - 0.015)
-    foot.travel[0], foot.travel[1] = clamp((lifted - travelled) / (1.0 - travelled), 0.0, 0.4), 1.0
+    foot.travel[0], foot.travel[1] = clamp((lifted - travelled) / (1.0 - travelled), 0.0, 0.27 if follows else 0.4), 1.0
+    foot.travel[0] = mix(foot.travel[0], 0.42, stiff)
 
 
 @routine
@@ -104,7 +115,7 @@ def _uneased(eased: float) -> float:
 
 
 @routine
-def _clear(foot: Row, size: Row, terrain: Terrain, swing: float) -> None:
+def _clear(foot: Row, size: Row, terrain: Terrain, swing: float, stiff: float) -> None:
     """Add to the swing's arc whatever this moment of it lacks."""
     pitch, ankle = foot.channels[c.PITCH], (foot.ankle[0], foot.ankle[1], foot.ankle[2])
     facing = mul(ground_tilt(foot), about_y(foot.yaw))
@@ -123,7 +134,7 @@ def _clear(foot: Row, size: Row, terrain: Terrain, swing: float) -> None:
         x, z = at[0] + ahead * math.sin(foot.yaw), at[2] + ahead * math.cos(foot.yaw)
         height = ground_height(terrain[0], x, z, foot.anchor_ground[0])
         height -= ahead * (foot.ground[1] * math.sin(foot.yaw) + foot.ground[2] * math.cos(foot.yaw))
-        lacking = max(lacking, height + _CLEARANCE * size.leg * middle * foot.placing[1] + 0.006 * middle - at[1])
+        lacking = max(lacking, height + (_CLEARANCE * size.leg * foot.placing[1] * (1.0 - stiff) + 0.006) * middle - at[1])
     total = 0.0
     for term in range(ARC_TERMS):
         total += arc_term(term, swing) ** 2

@@ -34,7 +34,7 @@ def follow_ground(walker: Row, feet: Rows, size: Row, phase: float, posture: Row
     posture.ground = hermite(walker.level[0], first, walker.level[1], last, phase)
     walker.unevenness = uneven = mix(walker.uneven[0], walker.uneven[1], ease(phase, 0.0, 0.6))
     ascent = mix(walker.ascent[0], walker.ascent[1], ease(phase, 0.3, 0.9))
-    walker.dip = _still_to_rise(walker, phase) + max(walker.sink[1], 0.0) * ease(phase, 0.1, 1.0)
+    walker.dip = _still_to_rise(walker, phase) + max(walker.sink[1], 0.0) * ease(phase, walker.falls, 1.0)
     for side in range(2):
         foot = feet[side]
         foot.ground[0] = foot.ground[1] = foot.ground[2] = 0.0
@@ -99,10 +99,10 @@ def _ground_foot(walker: Row, foot: Row, size: Row, phase: float) -> None:
         progress = foot.channels[c.PROGRESS]
         change = foot.care * (ease(swing, foot.travel[0], foot.travel[1]) - progress)
         # Toes that start at a riser draw back from it as they rise.
-        back = _DRAWING_BACK * size.leg * foot.care * foot.travel[0] * (ease(swing, 0.0, 0.3) - ease(swing, 0.3, 0.7))
+        back = _DRAWING_BACK * size.leg * foot.care * min(foot.travel[0], 0.25) * (ease(swing, 0.0, 0.3) - ease(swing, 0.3, 0.7))
         foot.ankle[0] += change * (foot.aim[0] - foot.anchor[0]) - back * math.sin(foot.anchor[2])
         foot.ankle[2] += change * (foot.aim[1] - foot.anchor[1]) - back * math.cos(foot.anchor[2])
-        roll_to(foot, size, mix(pitch, foot.landing[1], foot.placing[1] * ease(swing, 0.25, 0.85)))
+        roll_to(foot, size, mix(pitch, foot.landing[1], foot.placing[1] * ease(swing, max(foot.lift[0], 0.25), 0.9)))
         foot.ground[0] = _swing_height(walker, foot, phase, progress + change)
     else:
         # After a careful landing the heel comes down, in place of the roll from heel to sole.
@@ -122,9 +122,10 @@ def _swing_height(walker: Row, foot: Row, phase: float, progress: float) -> floa
     to_rise = _still_to_rise(walker, foot.lift_off)
     carried = to_rise - _still_to_rise(walker, phase)
     # A leg that reaches down is nearly straight, so it must slow early or its knee would snap.
-    lifted = 1.0 - (1.0 - ease(foot.swing, foot.lift[0], foot.lift[1])) ** (1.4 if foot.climb < 0.0 else 1.0)
+    lifted = 1.0 - (1.0 - ease(foot.swing, foot.lift[0], foot.lift[1])) ** (1.4 - 0.4 * foot.hanging if foot.climb < 0.0 else 1.0)
     share = mix(progress, lifted, ramp(abs(foot.climb), 0.0, 0.05))
-    height = foot.anchor_ground[0] + carried + (foot.goal_ground[0] - foot.anchor_ground[0] - to_rise) * share
+    gain = foot.goal_ground[0] - foot.anchor_ground[0] - mix(carried, to_rise, foot.hanging)
+    height = foot.anchor_ground[0] + carried + gain * share
     for term in range(ARC_TERMS):
         if foot.arc[term]:
             height += foot.arc[term] * arc_term(term, foot.swing)

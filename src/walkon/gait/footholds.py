@@ -17,7 +17,7 @@ from walkon.world.ground import ground_plane
 # Lengths are in leg lengths, and times in units of sqrt(leg / g).
 _GLANCING = 0.3  # the cosine below which an edge is passed by a sideways shift of the foot
 _AT_THE_EDGE, _LONGEST_CLIMB, _LONGEST_DESCENT, _ROOM_FOR_TOES = 0.2, 0.7, 0.62, 0.07
-_AFTER_A_STEP = 0.45
+_AFTER_A_STEP, _BESIDE_IT = 0.45, 0.08
 _UP_SECONDS, _DOWN_SECONDS, _SINGLY = 2.6, 2.25, 1.15
 _MOST_STALLS = 5
 
@@ -84,12 +84,19 @@ def land_on_ground(walker: Row, feet: Rows, size: Row, terrain: Terrain) -> None
         (_UP_SECONDS if moving.climb + rise > 0.0 else _DOWN_SECONDS) * math.sqrt(size.leg / GRAVITY) * walker.tempo
     )
     seconds *= clamp((0.43 / walker.wanted_speed) ** 0.5, 0.7, 1.6) * (1.0 if walker.first_up == EITHER else _SINGLY)
+    seconds *= 1.0 + 0.45 * stiffness(walker, side)
     slowed = mix(walker.seconds, max(seconds, walker.seconds), ramp(tallest, LIP * size.leg, 0.13 * size.leg))
     for axis in range(3):
         walker.path_rate[1, axis] *= walker.seconds / slowed
     walker.seconds = slowed
     walker.level[1] = (level + moving.goal_ground[0]) / 2
     walker.level_rate[1] = 0.0 if walker.closing else (moving.goal_ground[0] - level) / slowed
+
+
+@routine
+def stiffness(walker: Row, side: int) -> float:
+    """1 for a knee that bends too little to lift its foot up a step, and 0 for one that bends freely."""
+    return 1.0 - ramp(walker.bends[side, 1], 0.6, 1.5)
 
 
 @routine
@@ -176,7 +183,7 @@ def _fitted_length(walker: Row, feet: Rows, size: Row, cycles: Rows, edges: Rows
         left = math.hypot(walker.route[last, 0] - walker.station[0], walker.route[last, 1] - walker.station[1])
     least, first, second = _edges_ahead(walker, feet, size, cycles, edges, step, length, left)
     if abs(walker.rise) > LIP * size.leg:  # The other foot has the step to climb still.
-        length = min(length, _AFTER_A_STEP * size.leg)
+        length = min(length, (_AFTER_A_STEP if walker.first_up == EITHER else _BESIDE_IT) * size.leg)
     fitted = length
     if first.touch < math.inf:
         longest = 1.15 * length

@@ -49,6 +49,7 @@ WALKER = np.dtype(
         ("rise", "f8"),  # of the kerb or stair between the two feet as the step ends
         ("sink", "f8", 2),  # as `sag`, which it replaces on uneven ground
         ("risen", "f8"),  # the share of the step by which the body is up on its new support
+        ("falls", "f8"),  # and that from which it sinks toward the next
         ("uneven", "f8", 2),  # 1 on stairs and steep slopes
         ("ascent", "f8", 2),  # 1 while the rear leg pushes the body up them
         ("stoop", "f8", 2),  # the trunk's lean into a climb
@@ -96,6 +97,7 @@ FOOT = np.dtype(
         ("care", "f8"),  # how far `travel` replaces the cycle's progress
         ("travel", "f8", 2),  # the shares of the swing between which it moves along
         ("lift", "f8", 2),  # and those between which it changes level
+        ("hanging", "f8"),  # how far it rises with the body, rather than ahead of it by a bend of the knee
         ("arc", "f8", ARC_TERMS),  # humps that take it over edges
         ("landing", "f8", 2),  # its pitch on meeting the anchor and the goal
         ("placing", "f8", 2),  # how far that replaces the cycle's
