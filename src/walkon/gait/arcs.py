@@ -89,7 +89,12 @@ def _time_swing(walker: Row, foot: Row, size: Row, terrain: Terrain, stepped: fl
     if not rises:
         # A leg that cannot bend goes out over the nosing, and then sinks with the body.
         foot.care, foot.hanging = stepped, stiff
-        foot.travel[0], foot.travel[1], foot.lift[0], foot.lift[1] = 0.0, mix(0.88, 0.5, stiff), mix(0.15, 0.36, stiff), 1.0
+        foot.travel[0], foot.travel[1], foot.lift[0], foot.lift[1] = (
+            0.0,
+            mix(0.88, 0.5, stiff),
+            mix(0.15, 0.36, stiff),
+            1.0,
+        )
         walker.falls = mix(0.1, mix(foot.lift_off, 1.0, foot.lift[0]), stiff)
         return
     for term in range(1, 5):  # A foot that only follows the other up is still picked up by its knee.
@@ -134,7 +139,9 @@ def _clear(foot: Row, size: Row, terrain: Terrain, swing: float, stiff: float) -
         x, z = at[0] + ahead * math.sin(foot.yaw), at[2] + ahead * math.cos(foot.yaw)
         height = ground_height(terrain[0], x, z, foot.anchor_ground[0])
         height -= ahead * (foot.ground[1] * math.sin(foot.yaw) + foot.ground[2] * math.cos(foot.yaw))
-        lacking = max(lacking, height + (_CLEARANCE * size.leg * foot.placing[1] * (1.0 - stiff) + 0.006) * middle - at[1])
+        lacking = max(
+            lacking, height + (_CLEARANCE * size.leg * foot.placing[1] * (1.0 - stiff) + 0.006) * middle - at[1]
+        )
     total = 0.0
     for term in range(ARC_TERMS):
         total += arc_term(term, swing) ** 2

@@ -99,7 +99,13 @@ def _ground_foot(walker: Row, foot: Row, size: Row, phase: float) -> None:
         progress = foot.channels[c.PROGRESS]
         change = foot.care * (ease(swing, foot.travel[0], foot.travel[1]) - progress)
         # Toes that start at a riser draw back from it as they rise.
-        back = _DRAWING_BACK * size.leg * foot.care * min(foot.travel[0], 0.25) * (ease(swing, 0.0, 0.3) - ease(swing, 0.3, 0.7))
+        back = (
+            _DRAWING_BACK
+            * size.leg
+            * foot.care
+            * min(foot.travel[0], 0.25)
+            * (ease(swing, 0.0, 0.3) - ease(swing, 0.3, 0.7))
+        )
         foot.ankle[0] += change * (foot.aim[0] - foot.anchor[0]) - back * math.sin(foot.anchor[2])
         foot.ankle[2] += change * (foot.aim[1] - foot.anchor[1]) - back * math.cos(foot.anchor[2])
         roll_to(foot, size, mix(pitch, foot.landing[1], foot.placing[1] * ease(swing, max(foot.lift[0], 0.25), 0.9)))
@@ -122,7 +128,9 @@ def _swing_height(walker: Row, foot: Row, phase: float, progress: float) -> floa
     to_rise = _still_to_rise(walker, foot.lift_off)
     carried = to_rise - _still_to_rise(walker, phase)
     # A leg that reaches down is nearly straight, so it must slow early or its knee would snap.
-    lifted = 1.0 - (1.0 - ease(foot.swing, foot.lift[0], foot.lift[1])) ** (1.4 - 0.4 * foot.hanging if foot.climb < 0.0 else 1.0)
+    lifted = 1.0 - (1.0 - ease(foot.swing, foot.lift[0], foot.lift[1])) ** (
+        1.4 - 0.4 * foot.hanging if foot.climb < 0.0 else 1.0
+    )
     share = mix(progress, lifted, ramp(abs(foot.climb), 0.0, 0.05))
     gain = foot.goal_ground[0] - foot.anchor_ground[0] - mix(carried, to_rise, foot.hanging)
     height = foot.anchor_ground[0] + carried + gain * share

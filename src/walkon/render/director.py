@@ -11,6 +11,7 @@ from walkon.motion.take import Take
 from walkon.render.camera import Camera
 from walkon.render.framing import Angle, best_bearing, distance_for, elevation_for, nearest_things, spaced
 from walkon.render.outlines import HEAD, HIPS, Outlines, corners_of, outlines_of
+from walkon.render.screening import screens_of
 
 # Shares of the picture's height that the tallest person takes up.
 GOOD_SHARE = 0.5  # enough for a still camera
@@ -36,7 +37,8 @@ def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, tu
     good = min(distance_for(people.heights.max(), GOOD_SHARE), farthest)
     things = nearest_things([corners_of(prop) for prop in take.props if not prop.scenery], people)
     speeds, elevation = _speeds(people.ground, step), elevation_for(people)
-    angle = Angle(best_bearing(people, speeds, things, elevation, aspect) + turn_deg, elevation, aspect)
+    bearing = best_bearing(people, speeds, things, elevation, aspect, screens_of(take.props))
+    angle = Angle(bearing + turn_deg, elevation, aspect)
 
     def every_frame(values: Floats) -> Floats:
         return np.interp(np.arange(take.frames), frames, values)
@@ -47,7 +49,7 @@ def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, tu
     def needed_along(track: Floats) -> Floats:
         return np.asarray(angle.distances(people.centres - track[frames, None, None], people.radii).max(axis=(1, 2)))
 
-    middle[:, 1] = (people.centres[:, :, HEAD, 1] + people.radii[:, HEAD]).max() * 0.48
+    middle[:, 1] += (people.centres[:, :, HEAD, 1] - people.ground[..., 1] + people.radii[:, HEAD]).max() * 0.48
     track = glided(middle)
     needed = needed_along(track)
     if still := _still_camera(people, things, angle, min(max(good, _WORTH_MOVING * needed.mean()), farthest)):

@@ -9,6 +9,7 @@ import numpy as np
 from walkon.arrays import Floats, Ints
 from walkon.render.camera import Camera, axes_along, direction
 from walkon.render.outlines import HANDS, HEAD, HIPS, Outlines, hidden_by
+from walkon.render.screening import screened
 
 FOV_DEG = 26.0  # a long lens, which keeps a body's proportions and its joint angles
 LOW_ELEVATION_DEG = 8.0
@@ -77,10 +78,17 @@ def nearest_things(things: Sequence[Floats], people: Outlines) -> list[Floats]:
     return sorted(things, key=lambda box: float(np.linalg.norm(people.ground - box.mean(axis=0), axis=-1).min()))[:12]
 
 
-def best_bearing(people: Outlines, speeds: Floats, things: Sequence[Floats], elevation: float, aspect: float) -> float:
+def best_bearing(
+    people: Outlines,
+    speeds: Floats,
+    things: Sequence[Floats],
+    elevation: float,
+    aspect: float,
+    screens: Floats | None = None,
+) -> float:
     """The side that shows faces, strides and raised arms, with the least in the way.
 
-    `speeds` is (moments, people), and `things` holds the corners of boxes.
+    `speeds` is (moments, people), and `things` holds the corners of boxes. `screens` are faces of scenery.
     """
     moments, some = spaced(len(speeds), 48), spaced(len(people.heights), 16)
     people, walking = people.at(moments).of(some), np.clip(speeds[moments][:, some] / 0.5, 0.0, 1.0)
@@ -101,6 +109,10 @@ def best_bearing(people: Outlines, speeds: Floats, things: Sequence[Floats], ele
             hidden |= hidden_by(box, people, eyes)
         reach = np.abs(arms @ direction(bearing + 90.0, 0.0)).max(axis=(0, 2)).mean()
         blocked = 3.0 * hidden.mean() + 0.15 * hidden.any() + 1.5 * _overlap(people, eyes)
+        if screens is not None and len(screens):
+            few = people.at(slice(None, None, 4)).of(slice(4))
+            points = np.stack([few.centres[:, :, HIPS], few.ground + np.array([0.0, 0.5, 0.0])])
+            blocked += 3.0 * screened(screens, points, eyes[::4, None]).mean()
         return float(shown.mean() + 0.3 * reach - blocked - 0.35 * math.log(distance))
 
     # Candidates are whole steps from the first person's facing, so turning a scene turns its camera with it.

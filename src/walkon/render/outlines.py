@@ -20,7 +20,7 @@ _BALLS = (
     *((joint, 0.06) for joint in (*hanim.ANKLE, *hanim.TOE)),
 )
 HEAD, HIPS = 0, 1
-HANDS = slice(2, 4)
+HANDS, _FEET = slice(2, 4), slice(6, 10)
 _FRAMES_AT_ONCE = 512
 # Equipment adds a small ball where it reaches furthest in each of these directions: left, up and ahead of its owner.
 _OUTWARD = np.array([(x, -0.5, z) for x in (-1, 1) for z in (-1, 1)] + [(0, 0, 1), (0, 0, -1), (0, 1, -1)], dtype=float)
@@ -40,7 +40,12 @@ class Outlines:
     @property
     def ground(self) -> Floats:
         """The point on the floor below each person, (moments, people, 3)."""
-        return self.centres[:, :, HIPS] * [1.0, 0.0, 1.0]
+        ground = self.centres[:, :, HIPS] * [1.0, 0.0, 1.0]
+        if self.centres.shape[2] >= len(_BALLS):
+            # Feet a little off y = 0 are running or on footplates, so only those further off count as on a place.
+            level = self.centres[:, :, _FEET, 1].min(axis=-1) - 0.03
+            ground[..., 1] = level * np.clip((np.abs(level) - 0.15) / 0.2, 0.0, 1.0)
+        return ground
 
     def upper_bodies(self) -> "Outlines":
         """Only the head, the chest, and hands while they are raised."""

@@ -10,8 +10,9 @@ from walkon.motion.take import Actor, Prop, Take
 from walkon.render.camera import Camera, Size
 from walkon.render.cast import Cast, Shot
 from walkon.render.framing import Angle, elevation_for
-from walkon.render.outlines import Outlines, corners_of, hidden_by, outlines_of
+from walkon.render.outlines import HEAD, HIPS, Outlines, corners_of, hidden_by, outlines_of
 from walkon.render.painter import Painter
+from walkon.render.screening import screened, screens_of
 
 # Degrees round a person from straight ahead, toward their left.
 VIEWS = {"front": 0.0, "three-quarter": -35.0, "side": -90.0, "right": -90.0, "left": 90.0, "back": 180.0}
@@ -41,9 +42,15 @@ def still(
 
 
 def in_the_way(props: Sequence[Prop], people: Outlines, camera: Camera) -> frozenset[Prop]:
-    return frozenset(
-        prop for prop in props if not prop.scenery and hidden_by(corners_of(prop), people, np.array(camera.eye)).any()
-    )
+    """Scenery stays unless it hides a whole body, as the floor above does."""
+    eye, trunks = np.array(camera.eye), people.centres[:, :, [HEAD, HIPS]]
+
+    def hides(prop: Prop) -> bool:
+        if prop.scenery:
+            return bool(screened(screens_of([prop]), trunks, eye).all(axis=-1).any())
+        return bool(hidden_by(corners_of(prop), people, eye).any())
+
+    return frozenset(filter(hides, props))
 
 
 def _framed(take: Take, frame: int, size: Size, view: str | float, actor: str | None) -> Shot:

@@ -3,7 +3,7 @@
 import math
 
 from walkon.arrays import Row
-from walkon.behavior.acts.act import Refusal, Situation
+from walkon.behavior.acts.act import BEYOND_ABILITY, Refusal, Situation
 from walkon.behavior.acts.locomotion import BLOCKED
 from walkon.behavior.acts.targets import find_target
 from walkon.gait.group import Walker
@@ -12,7 +12,7 @@ from walkon.gait.seats.fitting import Unfit, fit_spell, stool_height
 from walkon.gait.seats.spells import STOOL
 from walkon.world.elements import Seat
 
-BEYOND_ABILITY, SEAT_TAKEN = "BEYOND_ABILITY", "SEAT_TAKEN"
+SEAT_TAKEN = "SEAT_TAKEN"
 NEARBY = 3.0  # metres
 _ROUND_THE_SEAT = 0.95  # metres to its side
 _UNEVEN = 0.04  # the most that the ground below a seat may differ from that below the feet

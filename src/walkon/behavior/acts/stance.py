@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 
 from walkon.arrays import Row
-from walkon.behavior.acts.act import HOLDING, LEGS, RIGID, Act, Refusal, Situation, Times
+from walkon.behavior.acts.act import BEYOND_ABILITY, HOLDING, LEGS, RIGID, Act, Refusal, Situation, Times
 from walkon.behavior.acts.attributes import Attributes
-from walkon.behavior.acts.seating import BEYOND_ABILITY, choose_seat
+from walkon.behavior.acts.seating import choose_seat
 from walkon.behavior.schedule import Phase, Timing
 from walkon.behavior.script import BEHAVIOR_TYPE_NOT_SUPPORTED
 from walkon.body.aids import CHAIRS
