@@ -200,6 +200,10 @@ class Walker:
         spell = spells.current(self.spells, now)
         return 0.0 if spell is None else float(self.size["leg"] + self.level - spell["hips"])
 
+    def has_seat(self, now: float) -> bool:
+        """Whether they are on a seat, bound for one or still rising from one. Any order would take them off it."""
+        return spells.standing_at(self.spells) > now
+
     def standing_at(self, now: float) -> float:
         """When they will next be still and on their feet, which is never for someone who stays seated."""
         return max(self.double().finish(), spells.standing_at(self.spells), now)
@@ -280,7 +284,7 @@ class Walker:
         """Change to another condition. The gait follows step by step, and by the time `settled` if that allows."""
         self.advance(math.nextafter(now, -math.inf))
         state, pool, aid = self._state, self._group.pool, condition.fitted[0]
-        if aid and aid.name in CHAIRS and spells.standing_at(self.spells) > now:
+        if aid and aid.name in CHAIRS and self.has_seat(now):
             Walker.stop(self, now)  # which gets them up from their seat
         gait = self._group.set_condition(self._person, condition)
         if gait != (state["changes"][0] if state["changes_left"] else state["gait"]):

@@ -50,7 +50,7 @@ def find_target(text: str, situation: Situation) -> Target:
         other = stage.mover(person)
         other.advance(stage.now)
         x, z, _ = other.place(stage.now)
-        return Target((x, float(other.size["eye_height"]), z), person)
+        return Target((x, other.level + float(other.size["eye_height"]) - other.lowered(stage.now), z), person)
     numbers = [number for word in words_of(text) if (number := as_number(word)) is not None]
     if len(numbers) not in (2, 3) or len(numbers) != len(words_of(text)):
         names = [*stage.things, *(name for name, person in stage.people.items() if person != situation.person)]
@@ -58,7 +58,8 @@ def find_target(text: str, situation: Situation) -> Target:
         raise Refusal(NO_SUCH_TARGET, f"nothing is called '{text}'. {hint}")
     if max(map(abs, numbers)) > FURTHEST:
         raise Refusal(NO_SUCH_TARGET, f"the target '{text}' is over {FURTHEST:.0f} m from the origin.")
-    return Target((numbers[0], numbers[1] if len(numbers) == 3 else 0.0, numbers[-1]))
+    x, *y, z = numbers
+    return Target((x, y[0] if y else stage.walkers.place.height_at(x, z, situation.walker.level), z))
 
 
 def footing_of(situation: Situation, later: float = 0.0) -> Footing:
@@ -69,9 +70,11 @@ def footing_of(situation: Situation, later: float = 0.0) -> Footing:
         walker = walker.double()
         walker.advance(situation.now + later)
         place = walker.place(situation.now + later)
-    ground = situation.stage.walkers.place.height_at(place[0], place[1])
-    free = not busy and situation.is_free(LEGS)
-    return Footing(place, ground, bends=free, moves=free)
+    lowered = walker.lowered(situation.now + later)
+    if lowered:
+        place = walker.place(situation.now + later)
+    free = not busy and situation.is_free(LEGS) and not walker.has_seat(situation.now)
+    return Footing(place, walker.level, lowered, lowered > 0.0, bends=free and not lowered, moves=free)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,23 +86,23 @@ class Facing:
     most: float
     wanted: float = 0.0
 
-    def _heading(self, walker: Walker) -> float | None:
+    def _heading(self, walker: Walker, now: float) -> float | None:
         bearing = self.target.bearing(walker.station)
-        if walker.going or self.least <= bearing <= self.most:
+        if walker.going or walker.has_seat(now) or self.least <= bearing <= self.most:
             return None
         return walker.station[2] + bearing - self.wanted
 
     def turns(self, situation: Situation) -> bool:
-        return self._heading(situation.walker) is not None
+        return self._heading(situation.walker, situation.now) is not None
 
     def seconds(self, situation: Situation) -> float:
         """Until the body is round."""
         walker = situation.walker
-        if (heading := self._heading(walker)) is None:
+        if (heading := self._heading(walker, situation.now)) is None:
             return 0.0
         return walker.seconds_for(walker.turn_to(heading), situation.now) - SETTLING_SECONDS
 
     def steer(self, walker: Walker, now: float) -> None:
         walker.advance(now)
-        if (heading := self._heading(walker)) is not None:
+        if (heading := self._heading(walker, now)) is not None:
             walker.give(walker.turn_to(heading), now)
