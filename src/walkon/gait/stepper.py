@@ -19,12 +19,13 @@ from walkon.gait.normal import GRAVITY
 from walkon.gait.steering import Step, choose_step, has_arrived, leading_side
 from walkon.gait.stride import sample_stride
 from walkon.gait.walkers import FROZEN, MOVING, SETTLES, STANDS, STARTS, STEPS, STICKING
-from walkon.geometry.easing import clamp, mix
+from walkon.geometry.easing import clamp, mix, ramp
 from walkon.geometry.rigid import Vec, put_vec
 from walkon.kernels import kernel, routine
 
 # In units of sqrt(leg / g): the shift of weight before a first step, and the settling after a last.
 _WEIGHT_SHIFT, _SETTLING = 0.7, 1.3
+_SHORTEST_SWING = 1.15
 _SHIFT_SECONDS = 1.2
 _RESTING_PHASE = 0.75
 _MOST_STEPS = 1_000_000
@@ -211,6 +212,10 @@ def _plan_feet(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> 
         least, most = 0.14, 0.7
         if walker.state == STARTS:
             both_down, least = (rear_stance - rear_step) / own_step, 0.42
+        else:
+            # A turning step is short but not slow, and the long double support of its cycle would rush the swing.
+            unhurried = max(1.0 - _SHORTEST_SWING * math.sqrt(size.leg / GRAVITY) / walker.seconds, 0.3)
+            both_down = mix(both_down, min(both_down, unhurried), ramp(abs(step.turn), 0.1, 0.4))
         moving.lift_off = clamp(both_down, least, most)
     if step.running:
         support.lift_off, support.phase[1] = 2.0 * stance, 1.0 + (0.5 - stance) / (1.0 - stance)
