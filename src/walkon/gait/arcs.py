@@ -5,15 +5,16 @@ import math
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
 from walkon.gait.climbing import arc_term, follow_ground, spare_ankles
-from walkon.gait.edges import Terrain
+from walkon.gait.edges import Terrain, off_edges, sole_middle
 from walkon.gait.foot import ground_tilt, toe_bend
 from walkon.gait.footholds import stiffness
+from walkon.gait.footprints import as_place
 from walkon.gait.legs import pelvis_heights, push_off_pitch
 from walkon.gait.passing import EITHER, LIP
 from walkon.gait.stride import sample_stride
 from walkon.gait.walkers import ARC_TERMS, STARTS
 from walkon.geometry.easing import clamp, ease, mix, ramp
-from walkon.geometry.rigid import about_x, about_y, add, mul, rotate
+from walkon.geometry.rigid import about_x, about_y, add, between, mul, rotate
 from walkon.kernels import routine
 from walkon.world.ground import ground_height
 
@@ -32,6 +33,8 @@ def shape_step(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrai
     tilted = max(math.hypot(moving.goal_ground[1], moving.goal_ground[2]), abs(gain - walker.rise))
     stepped = ramp(max(abs(moving.climb), abs(walker.rise)), 0.4 * LIP * size.leg, 0.11 * size.leg)
     level = tilted + abs(gain) + abs(moving.climb) + walker.uneven[0] + abs(walker.sink[0]) < 1e-6
+    if tilted + abs(moving.goal_ground[0] - moving.anchor_ground[0]) < 1e-6:
+        _keep_off_risers(moving, size, terrain)
     if level and not _passes_over_something(moving, terrain):
         return
     heading = walker.path[1, 2]
@@ -67,6 +70,20 @@ def shape_step(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrai
 
 
 @routine
+def _keep_off_risers(foot: Row, size: Row, terrain: Terrain) -> None:
+    """A foot that turns on a stair swings clear of the next one, rather than over it."""
+    start, goal = as_place(foot.anchor), as_place(foot.goal)
+    if abs(goal[2] - start[2]) < 0.2:
+        return
+    for quarter in range(1, 4):
+        bow = quarter * (4 - quarter) / 4
+        at = add(between(start, goal, quarter / 4), (bow * foot.detour[0], bow * foot.detour[1], 0.0))
+        clear = off_edges(terrain[1], size, at, foot.anchor_ground[0], sole_middle(size, goal), LIP * size.leg, True)
+        foot.detour[0] += (clear[0] - at[0]) / bow
+        foot.detour[1] += (clear[1] - at[1]) / bow
+
+
+@routine
 def _passes_over_something(foot: Row, terrain: Terrain) -> bool:
     for part in range(1, 8):
         x, z = mix(foot.anchor[0], foot.goal[0], part / 8), mix(foot.anchor[1], foot.goal[1], part / 8)
@@ -83,19 +100,17 @@ def _time_swing(walker: Row, foot: Row, size: Row, terrain: Terrain, stepped: fl
         # A rear foot that is far behind, or whose knee is stiff, cannot wait for the body to rise.
         apart = math.hypot(foot.anchor[0] - walker.path[0, 0], foot.anchor[1] - walker.path[0, 1]) / size.leg
         soon = mix(0.27, 0.17, max(ramp(apart, 0.2, 0.33), 0.7 * stiff) if follows and rises else 0.0)
-        foot.lift_off = mix(foot.lift_off, min(foot.lift_off, soon), stepped if walker.first_up == EITHER else stiff)
+        haste = stepped if walker.first_up == EITHER else max(stiff, 0.7 * stepped * (follows and rises))
+        foot.lift_off = mix(foot.lift_off, min(foot.lift_off, soon), haste)
     foot.placing[1], foot.landing[1] = stepped, 0.0 if rises else _TOES_FIRST * (0.4 if follows else 1.0 - 0.4 * stiff)
     walker.risen, walker.falls = mix(0.95, 0.66, stiff), 0.1
     if not rises:
-        # A leg that cannot bend goes out over the nosing, and then sinks with the body.
+        # A foot that starts beside the other goes out over the nosing before it sinks, and a stiff one the more so.
+        late = max(stiff, 0.0 if follows or foot.climb < 1.5 * walker.rise else 0.75)
         foot.care, foot.hanging = stepped, stiff
-        foot.travel[0], foot.travel[1], foot.lift[0], foot.lift[1] = (
-            0.0,
-            mix(0.88, 0.5, stiff),
-            mix(0.15, 0.36, stiff),
-            1.0,
-        )
-        walker.falls = mix(0.1, mix(foot.lift_off, 1.0, foot.lift[0]), stiff)
+        foot.travel[0], foot.travel[1] = 0.0, mix(0.88, 0.5, max(stiff, 0.5 * late))
+        foot.lift[0], foot.lift[1] = mix(0.15, 0.36, late), 1.0
+        walker.falls = mix(0.1, mix(foot.lift_off, 1.0, foot.lift[0]), max(stiff, 0.5 * late))
         return
     for term in range(1, 5):  # A foot that only follows the other up is still picked up by its knee.
         foot.arc[term] = follows * stepped * mix(0.085, 0.02 * (term < 3), stiff) * size.leg

@@ -17,6 +17,7 @@ from walkon.motion.limbs import limb_bend, upper_bone_lead
 _STAIR_KNEE = math.radians(13)  # the least flexion
 _PUSH = math.radians(-10)
 _DRAWING_BACK = 0.16  # leg lengths for each share of the swing that the foot waits
+_REACHING_OUT = 0.06  # leg lengths
 _NO_LIMIT = math.radians(45)
 
 
@@ -34,7 +35,9 @@ def follow_ground(walker: Row, feet: Rows, size: Row, phase: float, posture: Row
     posture.ground = hermite(walker.level[0], first, walker.level[1], last, phase)
     walker.unevenness = uneven = mix(walker.uneven[0], walker.uneven[1], ease(phase, 0.0, 0.6))
     ascent = mix(walker.ascent[0], walker.ascent[1], ease(phase, 0.3, 0.9))
-    walker.dip = _still_to_rise(walker, phase) + max(walker.sink[1], 0.0) * ease(phase, walker.falls, 1.0)
+    fallen = ease(phase, walker.falls, 1.0)
+    walker.dip = _still_to_rise(walker, phase)
+    walker.dip += max(walker.sink[1], 0.0) * mix(fallen, _sunk(fallen), ramp(-walker.rise, 0.0, 0.1))
     for side in range(2):
         foot = feet[side]
         foot.ground[0] = foot.ground[1] = foot.ground[2] = 0.0
@@ -75,6 +78,12 @@ def arc_term(term: int, swing: float) -> float:
 
 
 @routine
+def _sunk(share: float) -> float:
+    """A leg that reaches down is nearly straight, so foot and body slow early or its knee would snap."""
+    return float(1.0 - max(1.0 - share, 0.0) ** 1.3)
+
+
+@routine
 def _still_to_rise(walker: Row, phase: float) -> float:
     return float(max(-walker.sink[0], 0.0) * (1.0 - ease(phase, 0.0, walker.risen)))
 
@@ -98,14 +107,11 @@ def _ground_foot(walker: Row, foot: Row, size: Row, phase: float) -> None:
     if swing > 0.0:
         progress = foot.channels[c.PROGRESS]
         change = foot.care * (ease(swing, foot.travel[0], foot.travel[1]) - progress)
-        # Toes that start at a riser draw back from it as they rise.
-        back = (
-            _DRAWING_BACK
-            * size.leg
-            * foot.care
-            * min(foot.travel[0], 0.25)
-            * (ease(swing, 0.0, 0.3) - ease(swing, 0.3, 0.7))
-        )
+        # Toes that start at a riser draw back from it as they rise, and a heel that ends at one goes out beyond it.
+        back = _DRAWING_BACK * min(foot.travel[0], 0.25) * (ease(swing, 0.0, 0.3) - ease(swing, 0.3, 0.7))
+        if foot.climb < 0.0:
+            back = -_REACHING_OUT * (ease(swing, 0.25, 0.7) - ease(swing, 0.7, 0.97)) * (1.0 - foot.hanging)
+        back *= size.leg * foot.care
         foot.ankle[0] += change * (foot.aim[0] - foot.anchor[0]) - back * math.sin(foot.anchor[2])
         foot.ankle[2] += change * (foot.aim[1] - foot.anchor[1]) - back * math.cos(foot.anchor[2])
         roll_to(foot, size, mix(pitch, foot.landing[1], foot.placing[1] * ease(swing, max(foot.lift[0], 0.25), 0.9)))
@@ -127,10 +133,8 @@ def _swing_height(walker: Row, foot: Row, phase: float, progress: float) -> floa
     """The foot leaves the ground rising with the body, as its heel already was."""
     to_rise = _still_to_rise(walker, foot.lift_off)
     carried = to_rise - _still_to_rise(walker, phase)
-    # A leg that reaches down is nearly straight, so it must slow early or its knee would snap.
-    lifted = 1.0 - (1.0 - ease(foot.swing, foot.lift[0], foot.lift[1])) ** (
-        1.4 - 0.4 * foot.hanging if foot.climb < 0.0 else 1.0
-    )
+    lifted = ease(foot.swing, foot.lift[0], foot.lift[1])
+    lifted = _sunk(lifted) if foot.climb < 0.0 else lifted
     share = mix(progress, lifted, ramp(abs(foot.climb), 0.0, 0.05))
     gain = foot.goal_ground[0] - foot.anchor_ground[0] - mix(carried, to_rise, foot.hanging)
     height = foot.anchor_ground[0] + carried + gain * share

@@ -73,10 +73,11 @@ def is_crossed(edge: Row, start: Point, end: Point) -> bool:
 
 
 @routine
-def off_edges(edges: Rows, size: Row, place: Vec, level: float, beside: Point, most_rise: float) -> Vec:
+def off_edges(edges: Rows, size: Row, place: Vec, level: float, beside: Point, most_rise: float, in_the_air: bool) -> Vec:
     """The nearest footprint whose sole lies on one surface, with no rise above `most_rise` between it and `beside`.
 
-    Risers have the last word, so a shoe that is longer than its tread overhangs the brink.
+    Risers have the last word, so a shoe that is longer than its tread overhangs the brink. In the air only
+    they count, and by a wider berth.
     """
     first = middle = sole_middle(size, place)
     for attempt in range(4):
@@ -89,10 +90,11 @@ def off_edges(edges: Rows, size: Row, place: Vec, level: float, beside: Point, m
             barred = rise > most_rise and is_crossed(edge, beside, first)
             on_top = above(edge, beside if barred else first) > 0.0
             passes_its_end = abs(along(edge, middle)) > edge.half_length + sole_reach(size, place[2], z, -x)
-            if (passes_its_end and not barred) or (on_top and attempt == 3):
+            if (passes_its_end and not barred) or (on_top and (attempt == 3 or in_the_air)):
                 continue
             sign = 1.0 if on_top else -1.0
             lacking = sole_reach(size, place[2], x, z) + margin(rise, on_top) - sign * above(edge, middle)
+            lacking += 0.035 * size.leg * in_the_air
             if lacking > 0.0:
                 middle = middle[0] + sign * lacking * x, middle[1] + sign * lacking * z
     return place[0] + middle[0] - first[0], place[1] + middle[1] - first[1], place[2]

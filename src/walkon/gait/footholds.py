@@ -20,6 +20,7 @@ _AT_THE_EDGE, _LONGEST_CLIMB, _LONGEST_DESCENT, _ROOM_FOR_TOES = 0.2, 0.7, 0.62,
 _AFTER_A_STEP, _BESIDE_IT = 0.45, 0.08
 _UP_SECONDS, _DOWN_SECONDS, _SINGLY = 2.6, 2.25, 1.15
 _MOST_STALLS = 5
+_THERE = 0.02  # metres
 
 
 class _Ahead(NamedTuple):
@@ -40,8 +41,11 @@ def step_over_ground(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: 
     gradient = math.hypot(ground[1], ground[2])
     most = math.sqrt(0.5**2 + 0.3 * max(free - 3.0, 0.0)) if gradient < 0.01 else 0.55
     walker.wanted_speed, walker.runs = min(wanted, most) * max(1.0 - 0.6 * gradient, 0.6), runs and most > 0.6
+    # Among edges they get to their goal first, and only then turn to face as they should.
+    has_facing = walker.has_facing
+    walker.has_facing = has_facing and (_way_left(walker) < _THERE or (abs(walker.rise) < 0.01 and free > 0.8))
     step = choose_step(walker, size.leg, cycles, side)
-    walker.wanted_speed, walker.runs = wanted, runs
+    walker.wanted_speed, walker.runs, walker.has_facing = wanted, runs, has_facing
 
     length = math.hypot(step.dx, step.dz)
     if length < 1e-6:
@@ -126,7 +130,7 @@ def stand_on_ground(walker: Row, feet: Rows, size: Row, terrain: Terrain) -> Non
     beside = e.sole_middle(size, as_place(walker.station))
     for side in range(2):
         foot = feet[side]
-        place = e.off_edges(terrain[1], size, as_place(foot.anchor), level, beside, 0.25 * size.leg)
+        place = e.off_edges(terrain[1], size, as_place(foot.anchor), level, beside, 0.25 * size.leg, False)
         for axis in range(2):
             foot.displaced[axis], foot.anchor[axis] = place[axis] - foot.anchor[axis], place[axis]
             walker.path[0, axis] = walker.path[1, axis] = walker.path[1, axis] + foot.displaced[axis] / 2
@@ -142,22 +146,31 @@ def stand_on_ground(walker: Row, feet: Rows, size: Row, terrain: Terrain) -> Non
 def _foothold(walker: Row, feet: Rows, size: Row, terrain: Terrain) -> tuple[float, float, float]:
     side, support, edges = 1 - walker.support, feet[walker.support], terrain[1]
     planned, planted, level = as_place(feet[side].goal), as_place(support.anchor), support.anchor_ground[0]
-    here, last = (walker.station[0], walker.station[1]), walker.last_waypoint
+    here = (walker.station[0], walker.station[1])
     beside, most_rise, wanted = e.sole_middle(size, planted), walker.highest, planned
-    if walker.has_facing and math.hypot(walker.route[last, 0] - here[0], walker.route[last, 1] - here[1]) < 0.02:
+    if walker.has_facing and _way_left(walker) < _THERE:
         # A turn on the spot keeps to one surface.
         beside, most_rise = e.room_to_turn(edges, size, here, level), LIP * size.leg
         wanted = (planned[0] + beside[0] - here[0], planned[1] + beside[1] - here[1], planned[2])
-    goal = e.off_edges(edges, size, wanted, level, beside, most_rise)
+    goal = e.off_edges(edges, size, wanted, level, beside, most_rise, False)
     if not _may_take(walker, feet, size, _sudden_rise(terrain, size, goal, support)):
-        level_with = e.off_edges(edges, size, planned, level, e.sole_middle(size, planted), LIP * size.leg)
+        level_with = e.off_edges(edges, size, planned, level, e.sole_middle(size, planted), LIP * size.leg, False)
         # Feet that stand sideways on a stair, or meet a kerb at a glance, have no room for this.
         parted = landing_clear_of(size, level_with, planted, side)
         if math.hypot(parted[0] - level_with[0], parted[1] - level_with[1]) < 0.06 * size.leg:
             goal, beside, most_rise = level_with, e.sole_middle(size, planted), LIP * size.leg
     if goal == planned:
         return goal
-    return e.off_edges(edges, size, landing_clear_of(size, goal, planted, side), level, beside, most_rise)
+    return e.off_edges(edges, size, landing_clear_of(size, goal, planted, side), level, beside, most_rise, False)
+
+
+@routine
+def _way_left(walker: Row) -> float:
+    """To the goal, once it is the next waypoint."""
+    last = walker.last_waypoint
+    if walker.waypoint < last:
+        return math.inf
+    return math.hypot(walker.route[last, 0] - walker.station[0], walker.route[last, 1] - walker.station[1])
 
 
 @routine
@@ -178,9 +191,7 @@ def _free_way(walker: Row, edges: Rows, level: float) -> float:
 
 @routine
 def _fitted_length(walker: Row, feet: Rows, size: Row, cycles: Rows, edges: Rows, step: Step, length: float) -> float:
-    last, left = walker.last_waypoint, math.inf
-    if walker.waypoint == last:
-        left = math.hypot(walker.route[last, 0] - walker.station[0], walker.route[last, 1] - walker.station[1])
+    left = _way_left(walker)
     least, first, second = _edges_ahead(walker, feet, size, cycles, edges, step, length, left)
     if abs(walker.rise) > LIP * size.leg:  # The other foot has the step to climb still.
         length = min(length, (_AFTER_A_STEP if walker.first_up == EITHER else _BESIDE_IT) * size.leg)
