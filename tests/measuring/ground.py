@@ -62,3 +62,19 @@ def footfalls(play, ground):
             if first > 0:
                 falls.append((int(first), side, float(sole[flattest, :, 1].mean()), float(down[flattest].mean())))
     return sorted(falls)
+
+
+def rectangle(x, z, far_x, far_z):
+    return [[x, z], [far_x, z], [far_x, far_z], [x, far_z]]
+
+
+def flight(kind, first, last, run, **more):
+    """Stairs or a ramp along +Z from z = 2, between two floors."""
+    ends = {"from": [0, first, 2], "to": [0, last, 2 + run]}
+    return {
+        kind: [{"id": "flight", **ends, "width": 8, **more}],
+        "floors": [
+            {"id": "near", "outline": rectangle(-4, -8, 4, 2), "level": first},
+            {"id": "far", "outline": rectangle(-4, 2 + run, 4, 12), "level": last},
+        ],
+    }

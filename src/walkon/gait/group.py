@@ -13,18 +13,18 @@ from walkon.body.aids import CHAIRS
 from walkon.body.condition import Condition
 from walkon.body.dimensions import DIMENSIONS
 from walkon.gait import stepper
-from walkon.gait.climbing import follow_grounds
-from walkon.gait.footholds import stand_on_ground
 from walkon.gait.leg_limits import limit_legs
 from walkon.gait.legs import pose_legs
 from walkon.gait.normal import GRAVITY
 from walkon.gait.orders import FASTEST_WALK, SLOWEST_RUN, Order
-from walkon.gait.passing import Barrier, Footing, first_barrier, footing_of, no_footing, objection
 from walkon.gait.pool import GaitPool
 from walkon.gait.repertoire import NORMAL, comfortable_speed, gait_of
 from walkon.gait.seats import spells
 from walkon.gait.seats.posing import body_depth, way_back
 from walkon.gait.stride import path_at, sample_strides, step_phase
+from walkon.gait.terrain.climbing import follow_grounds
+from walkon.gait.terrain.footholds import stand_on_ground
+from walkon.gait.terrain.passing import Barrier, Footing, first_barrier, footing_of, no_footing, objection
 from walkon.gait.walkers import CHANGES, FOOT, FOOT_STRIKE, WALKER
 from walkon.motion.posture import POSTURE
 from walkon.tables import Table

@@ -8,16 +8,17 @@ import math
 
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
-from walkon.gait.arcs import shape_step
 from walkon.gait.cycles import neighbours, row_at_stride, timing_at
-from walkon.gait.edges import Terrain
-from walkon.gait.footholds import end_step_on_ground, land_on_ground, step_over_ground
 from walkon.gait.footprints import as_place, detour_round, footprint, landing_clear_of
 from walkon.gait.lapses import freeze_seconds, reel, tire
 from walkon.gait.legs import pelvis_heights, push_off_pitch
 from walkon.gait.normal import GRAVITY
 from walkon.gait.steering import Step, choose_step, has_arrived, leading_side
 from walkon.gait.stride import sample_stride
+from walkon.gait.terrain.approach import step_over_ground
+from walkon.gait.terrain.arcs import shape_step
+from walkon.gait.terrain.edges import Terrain
+from walkon.gait.terrain.footholds import end_step_on_ground, land_on_ground
 from walkon.gait.walkers import FROZEN, MOVING, SETTLES, STANDS, STARTS, STEPS, STICKING
 from walkon.geometry.easing import clamp, mix, ramp
 from walkon.geometry.rigid import Vec, put_vec

@@ -5,9 +5,9 @@ import math
 from walkon.arrays import Ints, Row, Rows
 from walkon.body import abilities as a
 from walkon.gait import cycles as c
-from walkon.gait.climbing import roll_to, shank_tilt, spare_ankle
 from walkon.gait.legs import held_at, hips_of, wanted_height
 from walkon.gait.seats.spells import depth
+from walkon.gait.terrain.climbing import roll_to, shank_tilt, spare_ankle
 from walkon.geometry.easing import ease, glide, mix, ramp, soft_max, soft_min
 from walkon.geometry.rigid import Vec, add, between, cross, scale, sub, unit, vec_at
 from walkon.kernels import kernel, routine

@@ -4,14 +4,14 @@ import math
 
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
-from walkon.gait.climbing import arc_term, follow_ground, spare_ankles
-from walkon.gait.edges import Terrain, off_edges, sole_middle
 from walkon.gait.foot import ground_tilt, toe_bend
-from walkon.gait.footholds import stiffness
 from walkon.gait.footprints import as_place
 from walkon.gait.legs import pelvis_heights, push_off_pitch
-from walkon.gait.passing import EITHER, LIP
 from walkon.gait.stride import sample_stride
+from walkon.gait.terrain.climbing import arc_term, follow_ground, spare_ankles
+from walkon.gait.terrain.edges import Terrain, off_edges, sole_middle
+from walkon.gait.terrain.footholds import stiffness
+from walkon.gait.terrain.passing import EITHER, LIP
 from walkon.gait.walkers import ARC_TERMS, STARTS
 from walkon.geometry.easing import clamp, ease, mix, ramp
 from walkon.geometry.rigid import about_x, about_y, add, between, mul, rotate

@@ -73,7 +73,9 @@ def is_crossed(edge: Row, start: Point, end: Point) -> bool:
 
 
 @routine
-def off_edges(edges: Rows, size: Row, place: Vec, level: float, beside: Point, most_rise: float, in_the_air: bool) -> Vec:
+def off_edges(
+    edges: Rows, size: Row, place: Vec, level: float, beside: Point, most_rise: float, in_the_air: bool
+) -> Vec:
     """The nearest footprint whose sole lies on one surface, with no rise above `most_rise` between it and `beside`.
 
     Risers have the last word, so a shoe that is longer than its tread overhangs the brink. In the air only
