@@ -31,7 +31,7 @@ def fit_spell(size: Row, condition: Condition, height: float) -> tuple[Row, floa
     """A spell for a seat on the ground at y = 0, and how far ahead of the seat's middle they stand."""
     abilities, spell = condition.abilities, np.zeros(1, SPELL)[0]
     leg, thigh, shank = float(size["leg"]), float(size["thigh"]), float(size["shank"])
-    hips = height + float(size["thigh_radius"])
+    hips = height + 0.9 * float(size["thigh_radius"])
     if hips > _HIGHEST_HIPS * leg:
         raise Unfit(f"a seat {height:.2f} m high is too high for them")
     if abilities["ranges"][a.HIP, a.FLEXION, a.POSITIVE].min() < _LEAST_HIP:

@@ -72,8 +72,10 @@ def _lower(spell: Row, whole: float, walker: Row, feet: Rows, size: Row, abiliti
     posture.z -= spell.back * back * math.cos(posture.heading)
     for channel in (p.FORE, p.SIDE, p.PELVIS_YAW, p.PELVIS_ROLL):
         angles[channel] *= 1.0 - ease(whole, 0.0, 0.5)
-    angles[p.SIDE] += 0.04 * size.leg * spell.favoured * ease(whole, 0.0, 0.25) * (1.0 - ease(deep, 0.3, _SEAT_OFF))
-    angles[p.CHEST_ROLL] -= 0.13 * spell.favoured * bow
+    angles[p.SIDE] += (
+        0.05 * size.leg * spell.favoured * ease(whole, 0.0, 0.25) * (1.0 - ease(deep, 0.4, _SEAT_OFF + 0.05))
+    )
+    angles[p.CHEST_ROLL] -= 0.17 * spell.favoured * bow
     height, out = mix(standing, spell.hips, down), ramp(whole, 0.0, _FOOT_OUT)
     for side in range(2):
         if spell.forward[side] > 0.0:

@@ -48,6 +48,7 @@ def shape_step(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrai
     if not walker.closing:
         # On a slope the pelvis stays nearer the lower foot, which spares the upper knee.
         back = clamp(0.45 * (gain - walker.rise), -0.06 * size.leg, 0.06 * size.leg)
+        back -= 0.04 * size.leg * ramp(-walker.rise, 0.0, 0.2 * size.leg)  # and so it does going down stairs
         walker.path[1, 0] -= back * math.sin(heading)
         walker.path[1, 1] -= back * math.cos(heading)
 
@@ -99,7 +100,9 @@ def _time_swing(walker: Row, foot: Row, size: Row, terrain: Terrain, stepped: fl
     if walker.state != STARTS:
         # A rear foot that is far behind, or whose knee is stiff, cannot wait for the body to rise.
         apart = math.hypot(foot.anchor[0] - walker.path[0, 0], foot.anchor[1] - walker.path[0, 1]) / size.leg
-        soon = mix(0.27, 0.17, max(ramp(apart, 0.2, 0.33), 0.7 * stiff) if follows and rises else 0.0)
+        soon = mix(
+            0.27 if rises else 0.33, 0.17, max(ramp(apart, 0.2, 0.33), 0.7 * stiff) if follows and rises else 0.0
+        )
         haste = stepped if walker.first_up == EITHER else max(stiff, 0.7 * stepped * (follows and rises))
         foot.lift_off = mix(foot.lift_off, min(foot.lift_off, soon), haste)
     foot.placing[1], foot.landing[1] = stepped, 0.0 if rises else _TOES_FIRST * (0.4 if follows else 1.0 - 0.4 * stiff)
@@ -109,8 +112,12 @@ def _time_swing(walker: Row, foot: Row, size: Row, terrain: Terrain, stepped: fl
         late = max(stiff, 0.0 if follows or foot.climb < 1.5 * walker.rise else 0.75)
         foot.care, foot.hanging = stepped, stiff
         foot.travel[0], foot.travel[1] = 0.0, mix(0.88, 0.5, max(stiff, 0.5 * late))
-        foot.lift[0], foot.lift[1] = mix(0.15, 0.36, late), 1.0
-        walker.falls = mix(0.1, mix(foot.lift_off, 1.0, foot.lift[0]), max(stiff, 0.5 * late))
+        foot.lift[0], foot.lift[1] = mix(0.22, 0.36, late), 1.0
+        walker.falls = mix(
+            0.1 + 0.16 * stepped, mix(foot.lift_off, 1.0, foot.lift[0]), max(stiff, 0.5 * late * stepped)
+        )
+        if follows and walker.first_up == EITHER:  # It strides on, well clear of the riser.
+            foot.travel[1], foot.hanging = 1.0, 1.0
         return
     for term in range(1, 5):  # A foot that only follows the other up is still picked up by its knee.
         foot.arc[term] = follows * stepped * mix(0.085, 0.02 * (term < 3), stiff) * size.leg

@@ -18,6 +18,7 @@ _STAIR_KNEE = math.radians(13)  # the least flexion
 _PUSH = math.radians(-10)
 _DRAWING_BACK = 0.16  # leg lengths for each share of the swing that the foot waits
 _REACHING_OUT = 0.06  # leg lengths
+_YIELD = 0.7  # knee flexion for each radian of the landing's pitch
 _NO_LIMIT = math.radians(45)
 
 
@@ -47,6 +48,9 @@ def follow_ground(walker: Row, feet: Rows, size: Row, phase: float, posture: Row
         bent = soft_max(knee, least, 0.5 * least)
         # A leg that pushes the body up stays long until it leaves the ground.
         bent = mix(bent, max(least, walker.bends[side, 0] + 0.1), 0.35 * ascent * _pushing(foot))
+        # A leg that has landed toes first yields at the knee as it takes the weight.
+        yielding = foot.placing[0] * foot.landing[0] * (ease(foot.stance, 0.0, 0.22) - ease(foot.stance, 0.3, 0.75))
+        bent -= _YIELD * yielding * ramp(walker.bends[side, 1], 0.6, 1.5)
         foot.channels[c.KNEE] = mix(knee, bent, uneven)
     stoop = mix(walker.stoop[0], walker.stoop[1], ease(phase, 0.0, 1.0))
     posture.angles[p.PELVIS_PITCH] += 0.45 * stoop
