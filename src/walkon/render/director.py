@@ -8,10 +8,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from walkon.arrays import Bools, Floats
 from walkon.motion.take import Take
-from walkon.render.camera import Camera
+from walkon.render.camera import Camera, direction
 from walkon.render.framing import Angle, best_bearing, distance_for, elevation_for, nearest_things, spaced
 from walkon.render.outlines import HEAD, HIPS, Outlines, corners_of, outlines_of
-from walkon.render.screening import screens_of
+from walkon.render.screening import screened, screens_of
 
 # Shares of the picture's height that the tallest person takes up.
 GOOD_SHARE = 0.5  # enough for a still camera
@@ -37,8 +37,9 @@ def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, tu
     good = min(distance_for(people.heights.max(), GOOD_SHARE), farthest)
     things = nearest_things([corners_of(prop) for prop in take.props if not prop.scenery], people)
     speeds, elevation = _speeds(people.ground, step), elevation_for(people)
-    bearing = best_bearing(people, speeds, things, elevation, aspect, screens_of(take.props))
-    angle = Angle(bearing + turn_deg, elevation, aspect)
+    screens = screens_of(take.props)
+    bearing = best_bearing(people, speeds, things, elevation, aspect, screens) + turn_deg
+    angle = Angle(bearing, _elevation_over(screens, people, bearing, elevation, good), aspect)
 
     def every_frame(values: Floats) -> Floats:
         return np.interp(np.arange(take.frames), frames, values)
@@ -67,6 +68,17 @@ def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, tu
     needed = np.minimum(np.maximum(needed_along(track), wider), farthest)
     distances = _steady(every_frame(needed), _ZOOM_SECONDS * take.fps)
     return [angle.camera(target, distance) for target, distance in zip(track, distances.tolist(), strict=True)]
+
+
+def _elevation_over(screens: Floats, people: Outlines, bearing: float, elevation: float, distance: float) -> float:
+    """Higher than is usual, if that shows feet which the scenery would hide."""
+    feet = people.at(spaced(len(people.centres), 24)).of(slice(4)).ground + np.array([0.0, 0.25, 0.0])
+
+    def cost(raised: float) -> float:
+        eyes = feet + np.array([0.0, 0.6, 0.0]) + distance * direction(bearing, elevation + raised)
+        return float(screened(screens, feet, eyes).mean()) + 0.008 * raised
+
+    return elevation + min((0.0, 10.0, 20.0, 30.0), key=cost)
 
 
 def _subjects(everyone: Outlines, width: float) -> tuple[Outlines, Floats]:

@@ -17,7 +17,7 @@ def screens_of(props: Iterable[Prop]) -> Floats:
     faces = np.concatenate([np.zeros((0, 3, 3)), *meshes])
     areas = np.linalg.norm(np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]), axis=1) / 2.0
     largest = np.argsort(-areas, kind="stable")[:_MOST_FACES]
-    return faces[largest[areas[largest] > _LEAST_AREA]]
+    return np.asarray(faces[largest[areas[largest] > _LEAST_AREA]])
 
 
 def screened(faces: Floats, points: Floats, eyes: Floats) -> Bools:

@@ -67,7 +67,7 @@ def without_straight_corners(polygon: Sequence[Point]) -> Polygon:
 
 def convex_parts(polygon: Polygon) -> list[Polygon]:
     """The polygon itself if it is convex, and otherwise triangles, by clipping ears."""
-    rest, parts = list(polygon), []
+    rest, parts = list(polygon), list[Polygon]()
     while True:
         corners = [(rest[i - 1], rest[i], rest[(i + 1) % len(rest)]) for i in range(len(rest))]
         hollows = [corner[1] for corner in corners if turn(*corner) <= 0.0]

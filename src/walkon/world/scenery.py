@@ -17,8 +17,8 @@ from walkon.world.polygons import Polygon, meetings, sides, strip, subtract
 from walkon.world.surfaces import Surface
 
 _STONE = Material("place", roughness=0.9)
-_PAVING = ((0.6, 0.58, 0.53), (0.5, 0.53, 0.55), (0.62, 0.55, 0.46))  # by level, so that a step shows
-_TREAD, _RAMP, _FACE, _EARTH = (0.52, 0.5, 0.46), (0.46, 0.5, 0.5), (0.4, 0.385, 0.36), (0.72, 0.7, 0.66)
+_PAVING = ((0.42, 0.4, 0.36), (0.33, 0.37, 0.4), (0.45, 0.38, 0.3))  # by level, so that a step shows
+_TREAD, _RAMP, _FACE, _EARTH = (0.36, 0.345, 0.32), (0.3, 0.35, 0.35), (0.4, 0.385, 0.36), (0.58, 0.56, 0.52)
 _NOSING, _KERB, _WALL, _CUT = (0.78, 0.55, 0.07), (0.8, 0.79, 0.76), (0.74, 0.72, 0.68), (0.2, 0.2, 0.21)
 _RAIL, _DOOR = (0.13, 0.15, 0.18), (0.1, 0.22, 0.33)
 _SLAB, _WALL_HEIGHT, _RAIL_HEIGHT, _DOOR_HEIGHT = 0.2, 0.45, 0.9, 2.1
