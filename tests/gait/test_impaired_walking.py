@@ -13,32 +13,13 @@ from hypothesis import strategies as st
 from measuring import measures as m
 from measuring.performing import perform, syncs, warnings
 from measuring.playback import played
-from measuring.signs import signs
+from measuring.signs import TARGETS, signs
 from walkon.scene.walks import straight_walk
 
 SEVERITIES = (0.2, 0.5, 0.9)
-# For each main sign: normal, then mild, moderate and severe, and the error that is allowed in any case.
-MAIN_SIGNS = {
-    "antalgic": {"stance_ratio": (1.0, 0.96, 0.90, 0.78, 0.03)},
-    "arthrogenic": {"swing_knee": (60, 45, 30, 7.5, 2)},
-    "ataxic": {"step_variation": (2.5, 5, 9, 15, 0), "width": (0.094, 0.14, 0.19, 0.26, 0.01)},
-    "gluteus-maximus": {"back_lean": (0, 4, 9, 16, 2)},
-    "trendelenburg": {"side_lean": (2, 5, 10, 17, 2)},
-    "hemiplegic": {"swing_knee": (60, 50, 38, 22, 2), "circumduction": (0.015, 0.025, 0.045, 0.07, 0.01)},
-    "parkinsonian": {"walk_ratio": (0.0065, 0.0055, 0.0044, 0.0012, 0)},
-    "foot-drop": {"swing_ankle": (2.5, -5, -15, -28, 2), "extra_swing_hip": (0, 3, 8, 16, 2)},
-    "crouch": {"least_knee": (4, 22.5, 40, 58, 2)},
-}
-# The signs that rise (+) and fall (-) with severity. Every gait is slower too.
-OTHER_SIGNS = {
-    "antalgic": "+side_lean -hip_range",
-    "arthrogenic": "+hiking +circumduction",
-    "ataxic": "+stride_time_variation +trunk_roll",
-    "hemiplegic": "-cadence -stance_ratio -swing_ankle +hiking +elbow -arm_swing",
-    "parkinsonian": "-landing_pitch -hip_range -swing_knee +least_knee +stoop -arm_swing",
-    "foot-drop": "-landing_pitch +swing_knee",
-}
-GAITS = tuple(MAIN_SIGNS)
+# A main sign is within 30 % of its change from normal, or within this much. For an angle that is 2 degrees.
+LEAST_ERRORS = {"stance_ratio": 0.03, "width": 0.01, "circumduction": 0.01, "step_variation": 0, "walk_ratio": 0}
+GAITS = tuple(TARGETS)
 
 
 def walk(impairments, seconds=8, aid=None, speed=None):
@@ -46,36 +27,34 @@ def walk(impairments, seconds=8, aid=None, speed=None):
 
 
 @cache
-def signs_of(gait, severity, side="left"):
+def signs_of(gait, severity, side=None):
     # Variation takes many steps to measure.
     seconds = 50 if gait == "ataxic" else 14 if gait in ("hemiplegic", "parkinsonian") else 8
-    found = signs(walk([f"{gait}:{side}:{severity}"], seconds), side[0])
+    found = signs(walk([f"{gait}:{side or ''}:{severity}"], seconds), (side or "left")[0])
     return found | {"extra_swing_hip": found["swing_hip"] - (signs_of(gait, 0) if severity else found)["swing_hip"]}
 
 
 @pytest.mark.parametrize("gait", GAITS)
-def test_the_main_signs_are_the_published_ones(gait):
-    side = "both" if gait == "crouch" else "left"
-    for sign, (normal, *targets, least_error) in MAIN_SIGNS[gait].items():
+def test_the_main_signs_meet_their_targets(gait):
+    for sign, (normal, *targets) in TARGETS[gait][0].items():
         for severity, target in zip(SEVERITIES, targets, strict=True):
-            found = signs(walk([f"{gait}:both:{severity}"]), "l") if side == "both" else signs_of(gait, severity)
-            assert abs(found[sign] - target) <= max(0.3 * abs(target - normal), least_error), (sign, severity)
+            allowed = max(0.3 * abs(target - normal), LEAST_ERRORS.get(sign, 2))
+            assert signs_of(gait, severity)[sign] == pytest.approx(target, abs=allowed), (sign, severity)
 
 
 @pytest.mark.parametrize("gait", GAITS)
 def test_every_sign_grows_with_severity(gait):
-    main = [("+" if values[3] > values[0] else "-") + sign for sign, values in MAIN_SIGNS[gait].items()]
-    for sign in (*main, "-speed", *OTHER_SIGNS.get(gait, "").split()):
-        values = [signs_of(gait, severity)[sign[1:]] for severity in (0, *SEVERITIES)]
-        assert (np.diff(values) * int(sign[0] + "1") > 0).all(), (sign, values)
+    for sign, targets in (TARGETS[gait][0] | TARGETS[gait][1]).items():
+        values = [signs_of(gait, severity)[sign] for severity in (0, *SEVERITIES)]
+        assert (np.sign(np.diff(values)) == np.sign(np.diff(targets))).all(), (sign, values)
 
 
 @pytest.mark.parametrize(
     "gait", ["antalgic", "arthrogenic", "gluteus-maximus", "trendelenburg", "hemiplegic", "foot-drop"]
 )
 def test_the_other_side_is_the_mirror_image(gait):
-    left, right = (signs_of(gait, 0.9, side) for side in ("left", "right"))
-    for sign in MAIN_SIGNS[gait]:
+    left, right = signs_of(gait, 0.9), signs_of(gait, 0.9, "right")
+    for sign in TARGETS[gait][0]:
         assert right[sign] == pytest.approx(left[sign], rel=0.04)
 
 

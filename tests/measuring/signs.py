@@ -9,6 +9,53 @@ import numpy as np
 
 from measuring import measures as m
 
+# For each gait, its main signs and its others: normal, then the design targets at severities 0.2, 0.5 and 0.9.
+TARGETS = {
+    "antalgic": (
+        {"stance_ratio": (1.0, 0.96, 0.90, 0.78)},
+        {"side_lean": (2, 3, 6, 10), "hip_range": (42, 35, 28, 18), "speed": (1.25, 1.1, 0.9, 0.55)},
+    ),
+    "arthrogenic": (
+        {"swing_knee": (60, 45, 30, 7.5)},
+        {"hiking": (-1, 1, 4, 8), "circumduction": (0.015, 0.03, 0.05, 0.1), "speed": (1.25, 1.15, 1.0, 0.8)},
+    ),
+    "ataxic": (
+        {"step_variation": (2.5, 5, 9, 15), "width": (0.094, 0.14, 0.19, 0.26)},
+        {"stride_time_variation": (2.8, 3.5, 6, 10), "trunk_roll": (4, 6, 9, 14), "speed": (1.25, 1.05, 0.85, 0.5)},
+    ),
+    "gluteus-maximus": ({"back_lean": (0, 4, 9, 16)}, {"speed": (1.25, 1.15, 0.95, 0.7)}),
+    "trendelenburg": ({"side_lean": (2, 5, 10, 17)}, {}),
+    "hemiplegic": (
+        {"swing_knee": (60, 50, 38, 22), "circumduction": (0.015, 0.025, 0.045, 0.07)},
+        {
+            "hiking": (-1, 1, 4, 7),
+            "swing_ankle": (2.5, -2, -7, -15),
+            "stance_ratio": (1.0, 0.94, 0.88, 0.83),
+            "elbow": (25, 35, 60, 90),
+            "arm_swing": (25, 15, 7.5, 2.5),
+            "cadence": (110, 100, 80, 55),
+            "speed": (1.25, 0.9, 0.6, 0.3),
+        },
+    ),
+    "parkinsonian": (
+        {"walk_ratio": (0.0065, 0.0055, 0.0044, 0.0012)},
+        {
+            "landing_pitch": (22, 16, 10, 0.5),
+            "hip_range": (42, 37, 30, 15),
+            "swing_knee": (60, 56, 50, 36),
+            "least_knee": (4, 5, 9, 10.5),
+            "stoop": (0, 5, 12, 25),
+            "arm_swing": (25, 10, 8, 2),
+            "speed": (1.25, 1.1, 0.85, 0.29),
+        },
+    ),
+    "foot-drop": (
+        {"swing_ankle": (2.5, -5, -15, -28), "extra_swing_hip": (0, 3, 8, 16)},
+        {"swing_knee": (60, 63, 68, 76), "landing_pitch": (22, 12, 0, -12), "speed": (1.25, 1.2, 1.05, 0.85)},
+    ),
+    "crouch": ({"least_knee": (4, 22.5, 40, 55)}, {"speed": (1.25, 1.0, 0.8, 0.55)}),
+}
+
 
 def footfalls(play, side):
     """The frames at which a shoe comes down, and those at which it next leaves the floor."""
