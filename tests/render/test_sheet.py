@@ -59,5 +59,5 @@ def test_a_walk_also_shows_one_whole_stride_but_not_one_with_a_stop_in_it():
     events = [{"t": t, "person": "p0", "event": "foot_strike", "side": "right"} for t in times]
     events.insert(2, {"t": 1.6, "person": "p0", "event": "foot_strike", "side": "left"})
     stride = plan_strips(Take(walkers(1, 240).actors, events=tuple(events)))[-1]
-    assert stride.title == "p0, one stride"
+    assert stride.title == "p0, one stride from the left"
     assert [shot.frame for shot in stride.shots] == list(range(36, 60, 3))

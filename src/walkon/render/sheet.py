@@ -70,7 +70,9 @@ def plan_strips(take: Take) -> list[Strip]:
     strips = [_person_strip(take, actor, frames, None if stands else "front"), *sides]
     # Moments spread over a long walk can all fall at one phase of it, and then show nothing of the gait.
     if not stands and (stride := _middle_stride(take)) is not None:
-        strips.append(replace(_person_strip(take, actor, stride, "side"), title=f"{actor.id}, one stride"))
+        for view in ("front", "left"):
+            strip = _person_strip(take, actor, stride, view)
+            strips.append(replace(strip, title=f"{actor.id}, one stride from the {view}"))
     return strips
 
 
