@@ -10,7 +10,7 @@ from measuring import joints as j
 from measuring import measures as m
 from measuring.performing import perform, syncs, warnings
 from measuring.playback import played
-from walkon.behavior.acts.reachability import Footing, shortfall
+from walkon.behavior.acts.reachability import Support, shortfall
 
 STIFF_ELBOW = {"joint": "r_elbow", "flexion": [80, 100]}
 
@@ -111,11 +111,21 @@ def test_someone_with_an_aid_goes_up_to_a_target_and_touches_it(aid):
     assert miss < 0.02
 
 
+def test_someone_on_a_seat_reaches_without_leaving_it():
+    target = (-0.3, 0.7, 0.35)
+    script = '<postureShift id="s"><stance type="SITTING"/></postureShift><reach id="r" target="it" start="s:end+1"/>'
+    recording, play = perform(script, {"it": target}, fps=5)
+    times = syncs(recording, "r")
+    assert not warnings(recording)
+    assert np.linalg.norm(j.fingertip(play, "r")[math.ceil(times["stroke"] * 5)] - target) < 0.02
+    assert np.ptp(play.at("humanoid_root")[play.frame(times["start"]) :], axis=0).max() < 0.01
+
+
 def test_a_high_shelf_is_reachable_standing_and_not_from_a_seat():
     scene = walkon.Scene()
     scene.add_person("ana")
     walker = scene._stage.mover(0)
-    standing, seated = Footing((0, 0, 0)), Footing((0, 0, 0), lowered=0.3, seated=True)
+    standing, seated = Support((0, 0, 0)), Support((0, 0, 0), lowered=0.3, seated=True)
     assert shortfall(walker.size, walker.abilities, (3, 1.85, 1), standing) == 0
     assert 0.1 < shortfall(walker.size, walker.abilities, (3, 1.85, 1), seated) < 0.3
 

@@ -8,7 +8,7 @@ import numpy as np
 from walkon.arrays import Bools, Row
 from walkon.behavior.acts.act import Situation
 from walkon.behavior.acts.lexicon import POINTING
-from walkon.behavior.acts.targets import Facing, Target, footing_of
+from walkon.behavior.acts.targets import Facing, Target, support_of
 from walkon.behavior.controllers.gesture import ACROSS, BEHIND, MOST_TURN
 from walkon.behavior.controllers.tracks import STROKE
 from walkon.body import abilities as a
@@ -46,10 +46,10 @@ def plan_aim(target: Target, side: int, situation: Situation) -> Aim:
         least, most = sorted(outward * end for end in _WITH_TRUNK)
         return Aim(_EASY, 0.0, least, most, 0.35 * (least + most))
 
-    footing = footing_of(situation)
-    x, z, _ = footing.place
+    support = support_of(situation)
+    x, z, _ = support.place
     away = math.hypot(target.point[0] - x, target.point[2] - z)
-    height = target.point[1] - footing.ground + footing.lowered
+    height = target.point[1] - support.ground + support.lowered
     lean, arms = _best_lean(size, abilities, side, away, height)
     errors = np.array([arm.miss for arm in arms])
     low, high = _longest_run(errors < max(_ON_TARGET, errors.min() + math.radians(1)))
@@ -62,7 +62,7 @@ def plan_aim(target: Target, side: int, situation: Situation) -> Aim:
     wanted = outward * (
         clamp(math.radians(26), low + 0.3 * (high - low), high - 0.3 * (high - low)) + clamp(0, inward, back)
     )
-    bearing = target.bearing(footing.place)
+    bearing = target.bearing(support.place)
     if Facing(target, least, most).turns(situation):
         bearing = wanted
     beyond = outward * (bearing - clamp(bearing, least, most))

@@ -7,7 +7,7 @@ from walkon.arrays import Row
 from walkon.behavior.acts.act import BEYOND_ABILITY, EYES, HOLDING, Situation, Times, TrackedAct
 from walkon.behavior.acts.attributes import Attributes
 from walkon.behavior.acts.hands import slowed
-from walkon.behavior.acts.targets import Facing, Target, find_target, footing_of
+from walkon.behavior.acts.targets import Facing, Target, find_target, support_of
 from walkon.behavior.controllers.gaze import EYES_MOST, EYES_MOST_DOWN, EYES_MOST_UP, GIVES_UP
 from walkon.behavior.controllers.tracks import NO_TARGET
 from walkon.behavior.schedule import Phase, Timing
@@ -85,10 +85,10 @@ class Gaze(TrackedAct):
         abilities = situation.walker.abilities
         if not limits_upper_body(abilities):
             return 0.0
-        footing, (x, y, z) = footing_of(situation), facing.target.point
-        eyes = footing.ground - footing.lowered + situation.walker.size["eye_height"]
-        pitch = math.atan2(eyes - y, math.dist(footing.place[:2], (x, z))) + self._offset[1]
-        yaw = (facing.wanted if facing.turns(situation) else facing.target.bearing(footing.place)) + self._offset[0]
+        support, (x, y, z) = support_of(situation), facing.target.point
+        eyes = support.ground - support.lowered + situation.walker.size["eye_height"]
+        pitch = math.atan2(eyes - y, math.dist(support.place[:2], (x, z))) + self._offset[1]
+        yaw = (facing.wanted if facing.turns(situation) else facing.target.bearing(support.place)) + self._offset[0]
         (up, down), (right, left) = _spine_sweep(abilities, 0), _spine_sweep(abilities, 1)
         across = yaw - clamp(yaw, right - EYES_MOST, left + EYES_MOST) if abs(yaw) < GIVES_UP else 0.0
         return math.hypot(across, pitch - clamp(pitch, up - EYES_MOST_UP, down + EYES_MOST_DOWN))

@@ -24,8 +24,8 @@ from walkon.behavior.acts.gaze import Glance
 from walkon.behavior.acts.gesture import Pointing
 from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed
 from walkon.behavior.acts.locomotion import BLOCKED, LONGEST_ROUTE
-from walkon.behavior.acts.reachability import TOUCHING, Footing, Reaching, easiest_reach
-from walkon.behavior.acts.targets import SETTLING_SECONDS, find_target, footing_of
+from walkon.behavior.acts.reachability import TOUCHING, Reaching, Support, easiest_reach
+from walkon.behavior.acts.targets import SETTLING_SECONDS, find_target, support_of
 from walkon.behavior.schedule import Phase, Timing
 from walkon.behavior.script import CUSTOM_ATTRIBUTE_NOT_SUPPORTED
 from walkon.body import abilities as a
@@ -64,13 +64,13 @@ class Reach(TrackedAct):
         self._order: Order | None = None
         hold = attributes.number("hold", "sbm:reach-duration", low=-1, high=_LONGEST_HOLD)
         may_walk = attributes.choice("walk", "sbm:use-locomotion", among=("TRUE", "FALSE")) != "FALSE"
-        footing = footing_of(situation, _LOOKING + _RISING)
-        footing = replace(footing, moves=footing.moves and may_walk)
-        if math.dist(footing.place[:2], self._target.point[::2]) > LONGEST_ROUTE:
+        support = support_of(situation, _LOOKING + _RISING)
+        support = replace(support, moves=support.moves and may_walk)
+        if math.dist(support.place[:2], self._target.point[::2]) > LONGEST_ROUTE:
             raise attributes.refusal(f"the target is over {LONGEST_ROUTE:.0f} m away.")
 
-        self._pose = self._choose(attributes, situation, footing)
-        walking = 0.0 if self._pose.place == footing.place else self._walk_up(situation, footing)
+        self._pose = self._choose(attributes, situation, support)
+        walking = 0.0 if self._pose.place == support.place else self._walk_up(situation, support)
         self.claims = (HANDS[self._pose.side],)
         if self._order or self._pose.crouch > 0.03:
             self.claims, self.claimed_between = (
@@ -78,28 +78,28 @@ class Reach(TrackedAct):
                 ("start", "end" if self._pose.crouch > 0.03 else "relax"),
             )
         if self._pose.short_by > TOUCHING:
-            self.warnings += ((BEYOND_ABILITY, self._why_short(name, footing)),)
+            self.warnings += ((BEYOND_ABILITY, self._why_short(name, support)),)
         self._glance = Glance(self._target, situation) if situation.is_free(EYES) else None
-        lift = min((self._target.point[1] - footing.ground + footing.lowered) / situation.walker.size["leg"] - 1.0, 1.3)
+        lift = min((self._target.point[1] - support.ground + support.lowered) / situation.walker.size["leg"] - 1.0, 1.3)
         timing = self._timing(situation.walker.abilities, max(lift - 0.4, 0.0), walking, hold)
         super().__init__(timing, situation.stage.layers.reaches, situation.person)
 
-    def _choose(self, attributes: Attributes, situation: Situation, footing: Footing) -> Reaching:
+    def _choose(self, attributes: Attributes, situation: Situation, support: Support) -> Reaching:
         """The first hand that can touch the target, or else the one that comes nearest."""
         walker, tried = situation.walker, []
-        on_the_left = self._target.bearing(footing.place) > math.radians(15)
+        on_the_left = self._target.bearing(support.place) > math.radians(15)
         for sides in hands_to_try(attributes, situation, LEFT if on_the_left else RIGHT, "sbm:reach-type"):
             if len(sides) > 1:
                 raise attributes.refusal("a reach is made with one hand. Write one for each.")
-            tried.append(easiest_reach(walker.size, walker.abilities, sides[0], self._target.point, footing))
+            tried.append(easiest_reach(walker.size, walker.abilities, sides[0], self._target.point, support))
             if tried[-1].short_by <= TOUCHING:
                 break
         return min(tried, key=lambda pose: pose.short_by + TOUCHING / 2 * (pose is not tried[0]))
 
-    def _walk_up(self, situation: Situation, footing: Footing) -> float:
+    def _walk_up(self, situation: Situation, support: Support) -> float:
         """Choose the order, and the pose for where it really ends. Returns the seconds until the arm may set off."""
         walker, (x, z, heading) = situation.walker.double(), self._pose.place
-        near = math.dist(footing.place[:2], (x, z)) < _A_STEP_AWAY * walker.size["leg"]
+        near = math.dist(support.place[:2], (x, z)) < _A_STEP_AWAY * walker.size["leg"]
         order = walker.within_means(Order(((x, z),), walker.comfortable, sidles=near, facing=heading))
         self._order, barrier = walker.passable(order)
         if barrier := walker.dead_end(self._order, situation.now) or barrier:
@@ -107,12 +107,12 @@ class Reach(TrackedAct):
         walker.give(self._order, situation.now)
         arrival = max(walker.finish(), situation.now)
         walker.advance(arrival)
-        there = replace(footing_of(replace(situation, walker=walker, now=arrival)), bends=footing.bends, moves=False)
+        there = replace(support_of(replace(situation, walker=walker, now=arrival)), bends=support.bends, moves=False)
         self._pose = easiest_reach(walker.size, walker.abilities, self._pose.side, self._target.point, there)
         return max(arrival - situation.now - SETTLING_SECONDS, 0.0)
 
-    def _why_short(self, name: str, footing: Footing) -> str:
-        how = "from anywhere" if footing.moves and not self.warnings else "from where they are"
+    def _why_short(self, name: str, support: Support) -> str:
+        how = "from anywhere" if support.moves and not self.warnings else "from where they are"
         return f"'{name}' cannot be reached {how}: {HANDS[self._pose.side]} stops {self._pose.short_by:.2f} m short."
 
     def _timing(self, abilities: Row, lift: float, walking: float, hold: float | None) -> Timing:

@@ -30,7 +30,7 @@ _HAND = (0.95, -0.12, -0.1, 0.08, 0.6, 0.5, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
-class Footing:
+class Support:
     """Where somebody is and what bears them."""
 
     place: Vec  # x, z and heading
@@ -53,16 +53,16 @@ class Reaching:
     hand: Floats
 
 
-def shortfall(size: Row, abilities: Row, target: Vec, footing: Footing) -> float:
+def shortfall(size: Row, abilities: Row, target: Vec, support: Support) -> float:
     """The metres by which the better hand falls short of a point: 0 if it can be touched. Obstacles are not seen."""
-    least = min(easiest_reach(size, abilities, side, target, footing).short_by for side in (RIGHT, LEFT))
+    least = min(easiest_reach(size, abilities, side, target, support).short_by for side in (RIGHT, LEFT))
     return least if least > TOUCHING else 0.0
 
 
-def easiest_reach(size: Row, abilities: Row, side: int, target: Vec, footing: Footing) -> Reaching:
+def easiest_reach(size: Row, abilities: Row, side: int, target: Vec, support: Support) -> Reaching:
     """The pose of least effort that touches the target, or that comes nearest."""
-    search = _Search(size, abilities, side, target, replace(footing, moves=False))
-    if not footing.moves:
+    search = _Search(size, abilities, side, target, replace(support, moves=False))
+    if not support.moves:
         return search.best()
     if search.distance < 2.0 * size["leg"]:
         staying = search.best()
@@ -70,39 +70,39 @@ def easiest_reach(size: Row, abilities: Row, side: int, target: Vec, footing: Fo
             return staying
     else:
         staying = None
-    going = _Search(size, abilities, side, target, footing).best()
+    going = _Search(size, abilities, side, target, support).best()
     if staying is None or staying.short_by > max(going.short_by + 0.005, TOUCHING):
         return going
     return staying if staying.effort < going.effort + _A_STEP or going.short_by > staying.short_by + 0.005 else going
 
 
 class _Search:
-    def __init__(self, size: Row, abilities: Row, side: int, target: Vec, footing: Footing) -> None:
-        self._size, self._abilities, self._side, self._target, self._footing = size, abilities, side, target, footing
-        x, z, heading = footing.place
+    def __init__(self, size: Row, abilities: Row, side: int, target: Vec, support: Support) -> None:
+        self._size, self._abilities, self._side, self._target, self._support = size, abilities, side, target, support
+        x, z, heading = support.place
         self.distance, self._outward = math.hypot(target[0] - x, target[2] - z), 1.0 - 2.0 * side
         self._course = math.atan2(target[0] - x, target[2] - z) if self.distance > 1e-3 else heading
         self._hand = _hand(abilities, side)
         self._hips, self._ankles = _both(abilities, a.HIP), _both(abilities, a.ANKLE)
-        self._with_pelvis = hip_share(abilities) if footing.bends and not footing.seated else 0.0
+        self._with_pelvis = hip_share(abilities) if support.bends and not support.seated else 0.0
         self._least, self._most = self._bounds()
         stoop = abilities["held"][a.TRUNK, a.FLEXION]
         self._rest = np.clip([0.0, stoop, 0.0, 0.0, 0.0, 0.58, _AHEAD], self._least, self._most)
         self._free = self._most - self._least > 1e-4
 
     def _bounds(self) -> tuple[Floats, Floats]:
-        abilities, footing, least, most = self._abilities, self._footing, _LEAST.copy(), _MOST.copy()
+        abilities, support, least, most = self._abilities, self._support, _LEAST.copy(), _MOST.copy()
         strength = abilities["strength"]
-        steady = (1.0 - 0.6 * abilities["imbalance"].max()) if not footing.seated else 1.0
+        steady = (1.0 - 0.6 * abilities["imbalance"].max()) if not support.seated else 1.0
         # What is bent down must be raised again.
         most[_FLEXION] *= ease(strength[a.TRUNK, a.FLEXION, a.NEGATIVE], -0.2, 0.8)
         most[_HINGE] *= steady * ease(strength[list(a.HIP), a.FLEXION, a.NEGATIVE].mean(), -0.2, 0.8)
         most[_KNEE] *= steady * ease(strength[list(a.KNEE), a.FLEXION, a.NEGATIVE].mean(), -0.1, 0.8)
         most[_KNEE] *= 1.0 - 0.7 * abilities["pain"][:, :2].max()
         rooms = {own: spine_room(abilities, a.TRUNK, channel) for channel, own in enumerate((_FLEXION, _TWIST, _TILT))}
-        if footing.seated or not footing.bends:
+        if support.seated or not support.bends:
             most[_HINGE] = most[_KNEE] = 0.0
-            most[_FLEXION] *= 1.0 if footing.seated else 0.4
+            most[_FLEXION] *= 1.0 if support.seated else 0.4
         else:
             rooms[_KNEE] = _both(abilities, a.KNEE)
             least[_KNEE] = abilities["held"][list(a.KNEE), a.FLEXION].max()
@@ -111,11 +111,11 @@ class _Search:
             # The backstop's soft edge, and the way vertebrae add up, take a little of each end.
             margin = min(math.radians(2), (high - low) / 2) if own != _KNEE else 0.0
             least[own], most[own] = np.clip([least[own], most[own]], low + margin, max(high - margin, low + margin))
-        if footing.seated:
+        if support.seated:
             least[_DISTANCE] = 0.55
-        if not footing.moves:
+        if not support.moves:
             least[_DISTANCE] = most[_DISTANCE] = self.distance / self._size["leg"]
-            least[_BEARING] = most[_BEARING] = self._outward * math.remainder(self._course - footing.place[2], math.tau)
+            least[_BEARING] = most[_BEARING] = self._outward * math.remainder(self._course - support.place[2], math.tau)
         return least, most
 
     def best(self) -> Reaching:
@@ -143,9 +143,9 @@ class _Search:
     def _body(self, pose: Floats) -> tuple[Floats, Vec]:
         """The channels and the knees. The feet stay flat, so the shanks' lean decides how far back the hips go."""
         size, knee, body = self._size, pose[_KNEE], np.zeros(p.HEAD_PITCH)
-        body[p.HEIGHT] = size["leg"] - self._footing.lowered
-        thigh = math.pi / 2 if self._footing.seated else 0.0
-        if self._footing.bends and not self._footing.seated:
+        body[p.HEIGHT] = size["leg"] - self._support.lowered
+        thigh = math.pi / 2 if self._support.seated else 0.0
+        if self._support.bends and not self._support.seated:
             ankles = self._ankles
             shank = clamp(0.33 * knee - 0.1 * (pose[_HINGE] + 0.4 * pose[_FLEXION]), ankles[0], ankles[1] - 0.06)
             # Hips that cannot fold, or that are too far behind the heels, end the squat.
@@ -163,7 +163,7 @@ class _Search:
 
     def _try(self, pose: Floats) -> Trial:
         distance, bearing = pose[_DISTANCE] * self._size["leg"], self._outward * pose[_BEARING]
-        target = (distance * math.sin(bearing), self._target[1] - self._footing.ground, distance * math.cos(bearing))
+        target = (distance * math.sin(bearing), self._target[1] - self._support.ground, distance * math.cos(bearing))
         return try_touch(self._size, self._abilities, self._side, self._hand, *self._body(pose), target)
 
     def _misfits(self, pose: Floats) -> Floats:
@@ -177,12 +177,12 @@ class _Search:
         return np.array([*np.divide(trial.lack, 0.005), trial.buried / 0.02, strain, overhang, *(departures / _UNITS)])
 
     def _reaching(self, pose: Floats) -> Reaching:
-        trial, (body, _), place = self._try(pose), self._body(pose), self._footing.place
-        if self._footing.moves:
+        trial, (body, _), place = self._try(pose), self._body(pose), self._support.place
+        if self._support.moves:
             away, course = pose[_DISTANCE] * self._size["leg"], self._course
             x, z = self._target[0] - away * math.sin(course), self._target[2] - away * math.cos(course)
             place = (x, z, course - self._outward * pose[_BEARING])
-        crouch = float(self._size["leg"] - self._footing.lowered - body[p.HEIGHT])
+        crouch = float(self._size["leg"] - self._support.lowered - body[p.HEIGHT])
         effort = float(np.square(self._misfits(pose)[3:]).sum())
         effort += (
             max(abs(pose[_BEARING] - _AHEAD) - math.radians(45), 0.0) / 0.4

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from walkon.arrays import Row
 from walkon.behavior.acts.act import LEGS, Refusal, Situation
 from walkon.behavior.acts.attributes import as_number
-from walkon.behavior.acts.reachability import Footing
+from walkon.behavior.acts.reachability import Support
 from walkon.behavior.controllers.tracks import AT_POINT
 from walkon.behavior.script import NO_SUCH_TARGET
 from walkon.errors import suggest
@@ -62,7 +62,7 @@ def find_target(text: str, situation: Situation) -> Target:
     return Target((x, y[0] if y else stage.walkers.place.height_at(x, z, situation.walker.level), z))
 
 
-def footing_of(situation: Situation, later: float = 0.0) -> Footing:
+def support_of(situation: Situation, later: float = 0.0) -> Support:
     """Where the person will have stopped, or for one who is on their way, where they will be so much `later`."""
     walker, busy = situation.walker, situation.walker.going
     place = walker.station
@@ -74,7 +74,7 @@ def footing_of(situation: Situation, later: float = 0.0) -> Footing:
     if lowered:
         place = walker.place(situation.now + later)
     free = not busy and situation.is_free(LEGS) and not walker.has_seat(situation.now)
-    return Footing(place, walker.level, lowered, lowered > 0.0, bends=free and not lowered, moves=free)
+    return Support(place, walker.level, lowered, lowered > 0.0, bends=free and not lowered, moves=free)
 
 
 @dataclass(frozen=True, slots=True)
