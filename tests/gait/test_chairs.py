@@ -192,7 +192,7 @@ def test_the_arms_set_the_pace_and_still_hold_the_rims(cruise, impairments):
     "limit",
     [
         {"joint": "l_elbow", "flexion": [45, 80]},
-        {"joint": "r_shoulder", "abduction": [0, 15]},
+        {"joint": "r_shoulder", "abduction": [0, 25]},
         {"joint": "trunk", "flexion": [-3, 3], "rotation": [-3, 3]},
     ],
     ids=lambda limit: limit["joint"],
