@@ -126,6 +126,14 @@ def test_a_walk_from_a_seat_stands_up_first_and_ends_on_time():
     assert m.worst_slide(play) < 0.002
 
 
+def test_a_seat_that_only_an_earlier_walk_brings_within_reach_is_taken():
+    place = {**BENCH, "walls": [{"from": [-0.5, 0.8], "to": [3, 0.8]}]}
+    bml = '<locomotion id="go" target="-2 0.5 -1 2"/>' + shift("sit", "SITTING", 'target="bench" start="go:end"')
+    recording, _, ana = staged(bml, place)
+    assert not warnings(recording)
+    assert math.dist(ana.at[::2], (1, 2)) < 0.12
+
+
 def test_a_posture_is_given_up_at_its_end():
     recording, play = perform(shift("sit", "SITTING", 'ready="2" relax="3" end="5"', "posture"))
     assert syncs(recording, "sit") == pytest.approx({"start": 0, "ready": 2, "relax": 3, "end": 5}, abs=0.2)

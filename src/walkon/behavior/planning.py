@@ -54,7 +54,7 @@ class Plan:
                 before = self.times
                 self._rehearse([b for b in self.block.behaviors if b.id not in lost], earlier)
                 self.schedule({}, self.began)
-                if _alike(before, self.times) or (len(self.acts) == 1 and self._starts_at_once()):
+                if _alike(before, self.times) or (len(self.block.behaviors) == 1 and self._starts_at_once()):
                     break
             clashes = self._clashes(earlier)
             if not clashes:
