@@ -212,6 +212,26 @@ def test_motion_does_not_depend_on_the_size_of_the_steps(aid):
     assert abs(np.subtract(*poses)).max() < 1e-4
 
 
+@pytest.mark.parametrize("aid", ["cane", "white-cane", "rollator"])
+def test_a_stiff_elbow_keeps_its_range_and_its_grip(aid):
+    _, play = perform('<locomotion target="0 0 1.5"/>', aid=aid, impairments=[{"joint": "elbow", "flexion": [30, 90]}])
+    check_supports(play, hands_of(aid))
+    assert abs(holding.elbow_flexion(play, "r") - 60).max() < 31
+
+
+def test_a_cane_plants_on_each_tread_and_clears_the_nosings():
+    floors = [{"id": "top", "outline": [[-2, 1.87], [2, 1.87], [2, 5], [-2, 5]], "level": 0.51}]
+    stairs = [{"id": "stairs", "from": [0, 0, 1], "to": [0, 0.51, 1.87], "width": 1.6, "steps": 3}]
+    scene = walkon.Scene(2, place={"floors": floors, "stairs": stairs})
+    scene.add_person("ana", aid="cane", impairments=list(LIMP)).do('<locomotion target="0 0.51 2.5"/>')
+    play = played(scene.run())
+    _, y, z = holding.tips(play, "cane")[:, 0].T
+    tread = 0.17 * np.clip(np.ceil((z - 1) / 0.29), 0, 3)
+    assert (y - tread).min() > -0.002
+    assert set(tread[y - tread < 0.001].round(2)) == {0, 0.17, 0.34, 0.51}
+    assert holding.grip_gap(play, "r").max() < 0.01
+
+
 def test_an_unusable_aid_warns_and_is_replaced():
     recording, play = perform('<locomotion target="0 0 1"/>', aid="crutches", impairments=["hemiplegic:left:0.9"])
     (warning,) = warnings(recording)

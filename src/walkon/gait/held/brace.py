@@ -53,7 +53,9 @@ def braces(shank: float, ankle: float, foot_out: float, heel: float, arm_radius:
         upper.append(tube(upright, 0.0085 * k, _STEEL, bend=0.05 * k, sides=8))
         upper.append(tube([hinge - 0.004 * k * aside, hinge + 0.005 * k * aside], 0.019 * k, _SHELL, sides=14))
         sole = np.array([out * (0.84 * foot_out + 0.003 * k), 0.03 * k - ankle, 0.0])
-        lower.append(tube([hinge, (hinge[0], -0.4 * ankle, 0.0), sole], 0.008 * k, _STEEL, bend=0.02 * k, sides=8))
+        lower.append(
+            tube([hinge, np.add(hinge, (0, -0.4 * ankle, 0)), sole], 0.008 * k, _STEEL, bend=0.02 * k, sides=8)
+        )
         lower.append(rounded_box((0.01 * k, 0.034 * k, 0.085 * k), 0.005 * k, _SHELL, np.add(sole, (0, 0, 0.01 * k))))
     turn = np.linspace(-math.pi / 2, math.pi / 2, 11)[:, None]
     cup = np.sin(turn) * (0.84 * foot_out + 0.002 * k, 0, 0) - np.cos(turn) * (0, 0, heel + 0.002 * k)

@@ -24,8 +24,9 @@ _MOST_LAG = math.radians(8)  # between a rollator's heading and the walker's
 
 @routine
 def place_frame_now(holding: Row, phase: float) -> None:
-    front, gone = carried(holding, 0, phase, _FRAME_LIFT * holding.scale)
     start, end = holding.rests[0, 0], holding.rests[0, 1]
+    # A change of pitch means that a pair of feet has an edge to clear.
+    front, gone = carried(holding, 0, phase, (_FRAME_LIFT + 0.3 * abs(end[PITCH] - start[PITCH])) * holding.scale)
     heading = mix(start[HEADING], end[HEADING], gone)
     # It turns about the person, so its front bows out from the straight line.
     bow = (
@@ -73,6 +74,19 @@ def plan_track(holding: Row, walker: Row, ground: Rows) -> None:
         if lifted:
             node[PITCH] += _REAR_LIFT * holding.scale / base * ease(phase, 0.0, 0.12) * ease(1.0 - phase, 0.0, 0.08)
         _roll(track[index - 1], node, holding)
+    if len(ground):
+        _smooth(track, Y)
+        _smooth(track, PITCH)
+
+
+@routine
+def _smooth(track: Floats, channel: int) -> None:
+    """Take the corners off the way over a kerb."""
+    for _ in range(3):
+        before = track[0, channel]
+        for node in range(1, TRACK_INTERVALS):
+            here = track[node, channel]
+            track[node, channel], before = 0.5 * here + 0.25 * (before + track[node + 1, channel]), here
 
 
 @routine

@@ -22,6 +22,8 @@ from walkon.geometry.rigid import (
 from walkon.kernels import routine
 from walkon.motion import posture as p
 from walkon.motion.arms import shoulder_on
+from walkon.motion.grip import PALM
+from walkon.motion.limbs import limb_length
 from walkon.motion.spine import PLACE, TURN, chest_on
 
 _PASSES = 4
@@ -37,6 +39,13 @@ def shoulder_at(posture: Row, size: Row, side: int) -> Vec:
     """In the world, for an arm that hangs. The spine must be posed."""
     turn, lifted = quat_at(posture.chest, TURN), (0.0, posture.shrug * size.collar[0], 0.0)
     return add(shoulder_on(size, side, vec_at(posture.chest, PLACE), turn), rotate(turn, lifted))
+
+
+@routine
+def nearest_grip(size: Row, abilities: Row, side: int) -> float:
+    """How close to its shoulder the elbow's range lets a hand hold something."""
+    most_bend = abilities.ranges[a.ELBOW[side], a.FLEXION, a.POSITIVE]
+    return limb_length(size.upper_arm, (1.0 - PALM[1]) * size.forearm, most_bend - 0.25)
 
 
 @routine

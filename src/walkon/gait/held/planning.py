@@ -53,8 +53,8 @@ def plan_steps(
             plan_track(holding, walker, ground)
         elif holding.kind == r.FRAME:
             if anew:
-                place_frame(holding.rests[0, 1], holding, walker, sizes[person], cycles, ground)
-            plan_frame(holding, walker, feet[person], sizes[person], cycles, ground)
+                place_frame(holding.rests[0, 1], holding, walker, feet[person], ground)
+            plan_frame(holding, walker, feet[person], ground)
         for hand in range(2):
             if holding.sides[hand] and holding.kind == r.WHITE_CANE:
                 for _ in range(1 + anew):

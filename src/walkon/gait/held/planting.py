@@ -18,6 +18,7 @@ _OUTSIDE_FOOT = 0.195  # from the ankle to a tip
 _AHEAD_STANDING, _AHEAD_STRIDING = 0.17, 0.11
 _ROOM, _LEAST_ROOM = 0.065, 0.025  # between a tip and a shoe
 _NOT_WORTH_MOVING, _LEFT_BEHIND, _FRAME_ASTRAY = 0.02, 0.5, 0.07
+_FRAME_STEP, _FROM_RISER = 0.35, 0.04
 _QUICKEST = 0.4  # the least share of a step in which an aid is moved ahead of the foot
 
 
@@ -78,7 +79,7 @@ def _place_tip(
     ground: Rows,
 ) -> None:
     """The best place for a tip to serve this step's station and the next."""
-    (x, z), heading = _between_feet(walker, size, cycles), walker.station[2]
+    (x, z), heading = _between_feet(walker, feet, math.inf), walker.station[2]
     outward, cycle = 1.0 - 2.0 * hand, cycles[int(walker.cycle[1] + 0.5)]
     rest[HEADING] = heading + 0.35 * (coming.station[2] - heading)
     foot_out = cycle.width * size.leg / 2 + max(size.thigh_radius - size.hip, 0.0)
@@ -107,18 +108,20 @@ def _place_tip(
         )
         rest[X], rest[Z] = beside(rest[X], rest[Z], rest[HEADING], outward * shift, 0.0)
         rest[Y] = ground_height(ground, rest[X], rest[Z], walker.level[1])
-        if abs(rest[Y] - level - rise_x * (rest[X] - x) - rise_z * (rest[Z] - z)) < 0.05:
+        beyond_x, beyond_z = beside(rest[X], rest[Z], rest[HEADING], 0.0, _FROM_RISER * holding.scale)
+        at_edge = abs(ground_height(ground, beyond_x, beyond_z, walker.level[1]) - rest[Y]) > 0.02
+        if not at_edge and abs(rest[Y] - level - rise_x * (rest[X] - x) - rise_z * (rest[Z] - z)) < 0.05:
             return
 
 
 @routine
-def plan_frame(holding: Row, walker: Row, feet: Rows, size: Row, cycles: Rows, ground: Rows) -> None:
+def plan_frame(holding: Row, walker: Row, feet: Rows, ground: Rows) -> None:
     """A frame is lifted to the new station while both feet are down, and then stepped into."""
     start, end = holding.rests[0, 0], holding.rests[0, 1]
     _stay(holding, 0)
     if walker.state not in (STARTS, STEPS):
         return
-    place_frame(end, holding, walker, size, cycles, ground)
+    place_frame(end, holding, walker, feet, ground)
     left, forward = beside(0.0, 0.0, -end[HEADING], end[X] - start[X], end[Z] - start[Z])
     away = math.hypot(2.0 * left, forward) + 0.5 * holding.scale * abs(end[HEADING] - start[HEADING])
     in_turn = 1 - walker.support == holding.moves_with[0]
@@ -130,8 +133,8 @@ def plan_frame(holding: Row, walker: Row, feet: Rows, size: Row, cycles: Rows, g
 
 
 @routine
-def place_frame(rest: Floats, holding: Row, walker: Row, size: Row, cycles: Rows, ground: Rows) -> None:
-    k, (x, z), heading = holding.scale, _between_feet(walker, size, cycles), walker.station[2]
+def place_frame(rest: Floats, holding: Row, walker: Row, feet: Rows, ground: Rows) -> None:
+    k, (x, z), heading = holding.scale, _between_feet(walker, feet, _FRAME_STEP * holding.scale), walker.station[2]
     # To the side it goes only as far as the body will have in this step, or it would meet the thigh.
     left, _ = beside(0.0, 0.0, -heading, walker.path[1, 0] - walker.station[0], walker.path[1, 1] - walker.station[1])
     rest[X], rest[Z] = beside(x, z, heading, left, f.FRAME_FRONT * k)
@@ -140,12 +143,15 @@ def place_frame(rest: Floats, holding: Row, walker: Row, size: Row, cycles: Rows
 
 
 @routine
-def _between_feet(walker: Row, size: Row, cycles: Rows) -> tuple[float, float]:
-    """The station, moved level with the foot that lands, which in a step-to gait is well ahead or behind."""
-    slower, faster, share = c.neighbours(cycles, walker.cycle[1])
-    side = 1 - walker.support
-    lead = _stepping(walker, side) * mix(cycles[slower].lead[side], cycles[faster].lead[side], share)
-    return beside(walker.station[0], walker.station[1], walker.station[2], 0.0, lead * size.leg)
+def _between_feet(walker: Row, feet: Rows, furthest: float) -> tuple[float, float]:
+    """The station, moved level with the foot that lands, but at most `furthest` ahead of the one that stands."""
+    x, z, heading = walker.station[0], walker.station[1], walker.station[2]
+    if walker.state not in (STARTS, STEPS):
+        return x, z
+    goal, anchor = feet[1 - walker.support].goal, feet[walker.support].anchor
+    _, landing = beside(0.0, 0.0, -heading, goal[0] - x, goal[1] - z)
+    _, standing = beside(0.0, 0.0, -heading, anchor[0] - x, anchor[1] - z)
+    return beside(x, z, heading, 0.0, min(landing, standing + furthest))
 
 
 @routine

@@ -63,7 +63,10 @@ def carried(holding: Row, hand: int, phase: float, lift: float) -> tuple[Vec, fl
     """Where a tip or a frame is at a phase of the step, and how far it has come. It rises before it travels."""
     start, end = holding.rests[hand, 0], holding.rests[hand, 1]
     flight = ramp(phase, holding.moving[hand, 0], holding.moving[hand, 1])
-    gone = 0.5 * (glide(flight, 0.03, 0.97) + ease(flight, 0.07, 0.93))
+    # Before a step up it rises on the spot, and it is over a step down before it drops.
+    rise = end[Y] - start[Y]
+    travel = ramp(flight, 0.35 * ramp(rise, 0.03, 0.12), 1.0 - 0.35 * ramp(-rise, 0.03, 0.12))
+    gone = 0.5 * (glide(travel, 0.03, 0.97) + ease(travel, 0.07, 0.93))
     height = over_edges(start[Y], end[Y], flight) + lift * (4.0 * flight * (1.0 - flight)) ** 1.5
     return (mix(start[X], end[X], gone), height, mix(start[Z], end[Z], gone)), gone
 
@@ -71,4 +74,4 @@ def carried(holding: Row, hand: int, phase: float, lift: float) -> tuple[Vec, fl
 @routine
 def over_edges(start: float, end: float, share: float) -> float:
     """A height that rises early and falls late, to clear whatever edge lies between."""
-    return mix(start, end, ease(share, 0.0, 0.65) if end > start else ease(share, 0.35, 1.0))
+    return mix(start, end, ease(share, 0.0, 0.5) if end > start else ease(share, 0.5, 1.0))

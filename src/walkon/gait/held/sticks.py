@@ -4,7 +4,7 @@ import math
 
 from walkon.arrays import Row
 from walkon.gait.held import fitting as f
-from walkon.gait.held.leaning import shoulder_at
+from walkon.gait.held.leaning import nearest_grip, shoulder_at
 from walkon.gait.held.resting import carried
 from walkon.gait.held.rows import CANE, HEADING
 from walkon.geometry.easing import clamp, ease, mix, soft_max, soft_min
@@ -31,6 +31,7 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import routine
 from walkon.motion.grip import NOWHERE, PALM, grip_with_elbow
+from walkon.motion.limbs import limb_bend
 
 _LIFT = 0.028  # metres for an adult
 _CRUTCH_SPLAY = 0.3  # radians by which a crutch's elbow turns out from straight behind
@@ -68,7 +69,7 @@ def hold_stick(holding: Row, hand: int, posture: Row, size: Row, abilities: Row,
     tip = (tip[0], max(tip[1], shoulder[1] - math.sqrt(max(span * span - level * level, 0.0))), tip[2])
 
     if holding.kind == CANE:
-        grip, turn = _lean_cane(holding, hand, posture, shoulder, tip)
+        grip, turn = _lean_cane(holding, hand, posture, shoulder, tip, nearest_grip(size, abilities, hand))
         elbow = NOWHERE
     else:
         grip, turn, elbow = _lean_crutch(holding, hand, posture, size, shoulder, tip)
@@ -79,7 +80,7 @@ def hold_stick(holding: Row, hand: int, posture: Row, size: Row, abilities: Row,
 
 
 @routine
-def _lean_cane(holding: Row, hand: int, posture: Row, shoulder: Vec, tip: Vec) -> tuple[Vec, Quat]:
+def _lean_cane(holding: Row, hand: int, posture: Row, shoulder: Vec, tip: Vec, nearest: float) -> tuple[Vec, Quat]:
     """The hand would be a little ahead of the line from shoulder to tip, and outside the hip, as far as it reaches."""
     outward, facing, cane = 1.0 - 2.0 * hand, about_y(posture.heading), holding.height
     apart, line = length(sub(shoulder, tip)), unit(sub(shoulder, tip))
@@ -89,9 +90,10 @@ def _lean_cane(holding: Row, hand: int, posture: Row, shoulder: Vec, tip: Vec) -
     wanted = unit(sub(add(pelvis, rotate(facing, (x, y, z + 0.045 * holding.scale))), tip))
     aside = sub(wanted, scale(line, dot(wanted, line)))
 
-    reach = holding.reach[hand] + 0.003
-    most = math.acos(clamp((apart * apart + cane * cane - reach * reach) / (2.0 * apart * cane), -1.0, 1.0))
-    tilt = soft_min(length(aside), 0.75 * most, 0.6 * most)
+    # The angles off that line at which the arm would be straight, and folded as far as it goes.
+    most = math.pi - limb_bend(apart, cane, holding.reach[hand] + 0.003)
+    least = (math.pi - limb_bend(apart, cane, nearest + 0.02)) * ease(nearest - abs(apart - cane), -0.02, 0.02)
+    tilt = max(soft_min(length(aside), 0.75 * most, 0.6 * most), least)
     up = add(scale(line, math.cos(tilt)), scale(unit(aside), math.sin(tilt)))
     across = unit(cross(up, rotate(facing, (-0.12 * outward, 0.0, 1.0))))
     return add(tip, scale(up, cane)), from_axes(across, up, cross(across, up))

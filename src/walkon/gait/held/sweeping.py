@@ -3,8 +3,7 @@
 import math
 
 from walkon.arrays import Row, Rows
-from walkon.body import abilities as a
-from walkon.gait.held.leaning import shoulder_at
+from walkon.gait.held.leaning import nearest_grip, shoulder_at
 from walkon.gait.held.models import BALL_RADIUS
 from walkon.gait.held.resting import beside, over_edges
 from walkon.gait.held.rows import Y
@@ -26,8 +25,7 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import routine
 from walkon.motion import posture as p
-from walkon.motion.grip import PALM, grip_at_angles
-from walkon.motion.limbs import limb_length
+from walkon.motion.grip import grip_at_angles
 from walkon.world.ground import ground_height
 
 _FROM, _RATE, _TO, _SINCE = range(4)
@@ -55,9 +53,13 @@ def plan_sweep(holding: Row, hand: int, walker: Row, size: Row, ground: Rows) ->
     left, ahead = (1.0 - 2.0 * hand) * size.shoulder[0], _UPRIGHT_AHEAD * holding.scale
     if wanted:
         left, ahead = holding.sweep[1] * _half_width(holding, size), _sweeping_ahead(holding, hand, size)
-    x, z = beside(walker.path[1, 0], walker.path[1, 1], walker.path[1, 2], left, ahead)
-    heights = holding.rests[hand]
-    heights[0, Y], heights[1, Y] = heights[1, Y], ground_height(ground, x, z, walker.level[1])
+    heights, around = holding.rests[hand], 6 if wanted and len(ground) else 0
+    heights[0, Y], heights[1, Y] = heights[1, Y], -math.inf
+    for sample in range(-around // 2, around + 1):
+        # It stays above the steps just before and behind that place, but follows a ramp.
+        off = 0.12 * sample * holding.scale
+        x, z = beside(walker.path[1, 0], walker.path[1, 1], walker.path[1, 2], left, ahead + off)
+        heights[1, Y] = max(heights[1, Y], ground_height(ground, x, z, walker.level[1]) - 0.09 * abs(off))
 
 
 @routine
@@ -75,6 +77,7 @@ def hold_white_cane(
 
     sweeping = add(shoulder, rotate(facing, (-outward * _INWARD * reach, -_DOWN * reach, _FORWARD * reach)))
     upright = add(shoulder, rotate(facing, (0.0, cane - size.shoulder[1], 0.6 * reach)))
+    ball = soft_max(ball, sweeping[1] - 0.86 * cane, 0.05 * k)  # Over stairs that go down it hovers.
     grip = between(upright, sweeping, out)
     # The tip keeps to a line across the path, whatever the shoulders do.
     from_x, _, from_z = rotate(about_y(-posture.heading), sub(sweeping, (posture.x, 0.0, posture.z)))
@@ -83,11 +86,10 @@ def hold_white_cane(
     gone = ease(out, 0.02, 1.0)
     left, ahead = mix(outward * size.shoulder[0], left, gone), mix(_UPRIGHT_AHEAD * k, ahead, 1.0 - (1.0 - gone) ** 1.5)
     x, z = beside(posture.x, posture.z, posture.heading, left, ahead)
-    tip = (x, max(ball, sweeping[1] - cane), z)
+    tip = (x, ball, z)
 
     # An elbow that bends little holds it further off.
-    most_bend = abilities.ranges[a.ELBOW[hand], a.FLEXION, a.POSITIVE]
-    nearest, up = limb_length(size.upper_arm, (1.0 - PALM[1]) * size.forearm, most_bend - 0.25), unit(sub(grip, tip))
+    nearest, up = nearest_grip(size, abilities, hand), unit(sub(grip, tip))
     for _ in range(4):
         lacking = soft_max(nearest - length(sub(add(tip, scale(up, cane)), shoulder)), 0.0, 0.02 * k)
         up = unit(add(up, rotate(facing, (0.0, 0.0, 1.3 * lacking / cane))))
