@@ -8,7 +8,7 @@ from walkon.gait.held.models import BALL_RADIUS
 from walkon.gait.held.resting import beside, over_edges
 from walkon.gait.held.rows import Y
 from walkon.gait.walkers import STARTS, STEPS
-from walkon.geometry.easing import clamp, ease, hermite, mix, ramp, soft_max
+from walkon.geometry.easing import clamp, ease, hermite, mix, ramp, soft_max, soft_min
 from walkon.geometry.rigid import (
     about_y,
     add,
@@ -75,10 +75,13 @@ def hold_white_cane(
         1.0 - out, 0.0, 0.3
     )
 
+    # It climbs to steps ahead only as it goes out to them.
+    ball = soft_min(ball, posture.ground + (0.24 + 0.8 * out * out) * k, 0.05 * k)
+
     sweeping = add(shoulder, rotate(facing, (-outward * _INWARD * reach, -_DOWN * reach, _FORWARD * reach)))
     upright = add(shoulder, rotate(facing, (0.0, cane - size.shoulder[1], 0.6 * reach)))
     ball = soft_max(ball, sweeping[1] - 0.86 * cane, 0.05 * k)  # Over stairs that go down it hovers.
-    grip = between(upright, sweeping, out)
+    grip = between(add(upright, (0.0, max(ball - posture.ground, 0.0), 0.0)), sweeping, out)
     # The tip keeps to a line across the path, whatever the shoulders do.
     from_x, _, from_z = rotate(about_y(-posture.heading), sub(sweeping, (posture.x, 0.0, posture.z)))
     left = sweep * _half_width(holding, size)
