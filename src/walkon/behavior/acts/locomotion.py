@@ -48,6 +48,8 @@ class Locomotion(Act):
         self.order, self.barrier = walker.passable(walker.within_means(self._asked))
         self.barrier = walker.dead_end(self.order, now) or self.barrier
         natural = walker.seconds_for(self.order, now)
+        if natural == math.inf:
+            raise Attributes.refusal("the way is too long for this person's steps.")
         least = min(natural, walker.least_seconds_for(self.order, now))
         return Timing(("start", "end"), (Phase(now - began + least, now - began + natural, give=RIGID),))
 

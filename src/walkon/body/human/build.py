@@ -1,6 +1,6 @@
 """Builds the default human."""
 
-from functools import cache
+from functools import lru_cache, partial
 
 from walkon.body.human.frame import make_measures, make_skeleton
 from walkon.body.human.shape import solve_shape
@@ -13,11 +13,12 @@ def build_human(traits: Traits) -> Body:
     shape = solve_shape(traits)
     measures = make_measures(shape)
     skeleton = make_skeleton(shape, measures)
+    return Body(skeleton, measures, shape.age, partial(_skin, traits))
 
-    @cache
-    def skin() -> Skin:
-        from walkon.body.human.assembly import make_skin  # A crowd that is never drawn need not import the meshing.
 
-        return make_skin(traits, shape, skeleton, measures)
+@lru_cache(maxsize=32)  # Each is 6 MB, which a crowd cannot keep.
+def _skin(traits: Traits) -> Skin:
+    from walkon.body.human.assembly import make_skin  # A crowd that is never drawn need not import the meshing.
 
-    return Body(skeleton, measures, shape.age, skin)
+    body = build_human(traits)
+    return make_skin(traits, solve_shape(traits), body.skeleton, body.measures)

@@ -59,8 +59,8 @@ def bear(body: Floats, manner: Manner) -> None:
     # Those who cannot feel their feet watch them.
     body[..., p.HEAD_PITCH] += 0.45 * stoop + math.radians(34) * abilities["numbness"].max()
     for arm in p.ARM:
-        body[..., arm + p.ABDUCTION] += math.radians(22) * manner.unsteadiness**2
-        body[..., arm + p.ELBOW] += math.radians(16) * manner.unsteadiness**2
+        body[..., arm + p.ABDUCTION] += math.radians(17) * manner.unsteadiness**2
+        body[..., arm + p.ELBOW] += math.radians(48) * manner.unsteadiness**2
     body[..., p.SIDE] += 0.09 * (manner.reluctance[1] - manner.reluctance[0])
 
 

@@ -133,7 +133,7 @@ class _Problem:
         row["body"][..., [p.HEAD_PITCH, p.HEAD_ROLL]] += 0.35 * body[..., [p.CHEST_PITCH, p.CHEST_ROLL]]
         # An arm on the side of a lean hangs away from the body, and the other rests against it.
         for arm, lean in zip(p.ARM, (-body[..., p.CHEST_ROLL], body[..., p.CHEST_ROLL]), strict=True):
-            row["body"][..., arm + p.ABDUCTION] += np.maximum(0.7 * lean, 0.25 * lean)
+            row["body"][..., arm + p.ABDUCTION] += np.maximum(0.7 * lean, 0.55 * lean)
         row["legs"] += np.reshape(changes[p.HEAD_PITCH :], (2, c.LEG_CHANNELS, -1)).transpose(0, 2, 1)
         row["lead"] += unknowns[-1] * np.array([1, -1])
         return row
