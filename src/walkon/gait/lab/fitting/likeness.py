@@ -22,6 +22,7 @@ _FREE_OFFSETS = {"thigh": 5.0, "knee_flexion": 4.0, "ankle_dorsiflexion": 5.0}
 _OFFSET_WEIGHT, _STANCE_WEIGHT = 0.35, 0.4
 _PLAIN_CROUCH, _PLAIN_TOE_WALK = 0.2, 0.5  # amounts
 _FAINT = 0.025
+_HEALTHY_GPS, _DOUBT = 6.6, 8.0  # the healthy mean and one SD; a factor on prices below it
 
 
 class Likeness:
@@ -39,7 +40,10 @@ class Likeness:
         traits = [(trait, side) for side in (("both",) if alike else SIDES) for trait in OF_EACH_LEG]
         traits += [] if pace else [(trait, "both") for trait in OF_THE_STRIDE]
         self._traits = [(trait, side) for trait, side in traits if trait.needs in self._curves]
-        self.legs = np.array([2.0 if side == "both" else 1.0 for _, side in self._traits])  # that each amount is for
+        # Healthy people differ from the mean walk too, so within their spread a deficit must explain much more.
+        self.near_normal = analysis.gps is not None and analysis.gps < _HEALTHY_GPS
+        legs = np.array([2.0 if side == "both" else 1.0 for _, side in self._traits])
+        self.burdens = legs * (_DOUBT if self.near_normal else 1.0)  # factors on each amount's price
         usual = normal_walk(pace.stride if pace else normal.stride(USUAL_SPEED)).curves
         self._least = {joint: float(usual[name].min()) for joint, name in _SAGITTAL.items()}
         self._least["hip"] -= standing_tilt()

@@ -39,7 +39,7 @@ def fit_profile(analysis: Analysis, source: str, play: Callable[[list[Entry]], A
         entries = _tidied([*entries, *wide_base(analysis, entries, pace)])
         likeness.allow_for(best.walk, play(entries))
         fits.append((entries, likeness.residuals(best.walk)))
-        if _worst(fits[-1][1]) < good_enough:
+        if _worst(fits[-1][1]) < good_enough or likeness.near_normal:
             break
     entries, residuals = min(fits, key=lambda fit: _worst(fit[1]))
     lines += ["Degrees RMS between this profile's walk and the measured one, with offsets removed (left, right):"]

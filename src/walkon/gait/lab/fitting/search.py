@@ -42,7 +42,7 @@ def nearest(likeness: Likeness, start: Floats, probes: int, label: str) -> Attem
     for index in np.argsort(best.amounts):
         if best.amounts[index]:
             fewer = _attempt(likeness, best.amounts * (np.arange(len(best.amounts)) != index))
-            best = fewer if fewer.cost < best.cost + _FEE * likeness.legs[index] else best
+            best = fewer if fewer.cost < best.cost + _FEE * likeness.burdens[index] else best
     report(label, 1, 1)
     return best
 
@@ -51,7 +51,7 @@ def _attempt(likeness: Likeness, amounts: Floats, near: Walk | None = None) -> A
     """With nothing `near`, it is solved from cold, as it will be when it is played."""
     walk = likeness.walk(amounts, near)
     errors = likeness.errors(walk)
-    return Attempt(amounts, walk, errors, float(errors @ errors + _PRICE * likeness.legs @ amounts))
+    return Attempt(amounts, walk, errors, float(errors @ errors + _PRICE * likeness.burdens @ amounts))
 
 
 def _candidates(likeness: Likeness, at: Attempt, turn: int, rounds: int, label: str) -> list[Floats]:
@@ -65,7 +65,7 @@ def _candidates(likeness: Likeness, at: Attempt, turn: int, rounds: int, label: 
         report(label, turn * count + index, rounds * count)
         probes.append(_attempt(likeness, at.amounts + change, near))
     slopes = np.array([probe.errors - base.errors for probe in probes]).T / nudges
-    steps = [_step(at, slopes, _PRICE * likeness.legs, radius) for radius in _RADII]
+    steps = [_step(at, slopes, _PRICE * likeness.burdens, radius) for radius in _RADII]
     return [min(probes, key=lambda probe: probe.cost).amounts, *steps]
 
 
