@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -61,8 +62,10 @@ def test_a_glb_measures_as_it_plays(walk):
     assert found.cadence == pytest.approx(measures.cadence(play), rel=0.01)
     assert found.symmetry["step_length"] == pytest.approx(1, abs=0.03)
     assert 0.005 < found.measures["toe_clearance"].mean < 0.025
+    lefts = [e["t"] for e in recording.events if e["event"] == "foot_strike" and e["side"] == "left"]
     for name, curve in measures.sagittal_angles(play, "l").items():
-        assert np.std(found.left.curves[name].mean - measures.mean_cycle(play, "l", curve)) < 2, name
+        cycles = [np.interp(np.linspace(*stride, 101), play.times, curve) for stride in pairwise(lefts)]
+        assert np.std(found.left.curves[name].mean - np.mean(cycles, axis=0)) < 2, name
     strikes = [event.time for event in found.events if event.strike]
     landed = [event["t"] for event in recording.events if event["event"] == "foot_strike" and 0.3 < event["t"] < 5.8]
     assert len(landed) > 7
