@@ -5,7 +5,7 @@ things:
   - {id: balloon, at: [2.6, 2.3, 2.2]}
 people:
   - id: ana
-    body: {height: 1.68, age: 32, sex: female}
+    body: {height: 1.68, age: 32, sex: female, top_color: "#c8553d", trousers_color: "#44597c"}
     at: [-4.2, -0.6]
     facing: 75
     script: |
@@ -19,7 +19,7 @@ people:
         <head id="yes" lexeme="NOD" repetition="2" amount="0.35" start="back:end+0.2"/>
       </bml>
   - id: rui
-    body: {height: 1.74, age: 76, sex: male}
+    body: {height: 1.74, age: 66, sex: male, top_color: "#3f6fb0", trousers_color: "#a39275"}
     at: [0.35, -0.35]
     facing: -15
     script: |
