@@ -31,7 +31,9 @@ def signs_of(gait, severity, side=None):
     # Variation takes many steps to measure.
     seconds = 50 if gait == "ataxic" else 14 if gait in ("hemiplegic", "parkinsonian") else 8
     found = signs(walk([f"{gait}:{side or ''}:{severity}"], seconds), (side or "left")[0])
-    return found | {"extra_swing_hip": found["swing_hip"] - (signs_of(gait, 0) if severity else found)["swing_hip"]}
+    return found | {
+        "extra_swing_hip": found["swing_hip"] - (signs_of(gait, 0, side) if severity else found)["swing_hip"]
+    }
 
 
 @pytest.mark.parametrize("gait", GAITS)

@@ -47,6 +47,7 @@ class Likeness:
         usual = normal_walk(pace.stride if pace else normal.stride(USUAL_SPEED)).curves
         self._least = {joint: float(usual[name].min()) for joint, name in _SAGITTAL.items()}
         self._least["hip"] -= standing_tilt()
+        self._ankle_range = float(np.ptp(usual[_SAGITTAL["ankle"]]))
 
     def plain(self) -> Floats:
         """The amounts at which the knee's and the ankle's limits lie where the measured curves end, and else 0."""
@@ -62,6 +63,19 @@ class Likeness:
         """A knee that never straightens and a heel that never comes down are there from the start."""
         least = [_PLAIN_CROUCH if trait is BENT_KNEE else _PLAIN_TOE_WALK for trait, _ in self._traits]
         return self.plain() * (self.plain() > least)
+
+    def second_guess(self, amounts: Floats) -> Floats:
+        """These amounts, with the ankles read off afresh: as stiff and as bent as their curves look.
+
+        An ankle's deficits stand in for one another, so that is where a search is most often trapped.
+        """
+        amounts = amounts.copy()
+        for index, (trait, side) in enumerate(self._traits):
+            if trait.needs == _SAGITTAL["ankle"]:
+                curve = self._curves[trait.needs][int(side == "right")]
+                seen = {"stiffness": 1 - np.ptp(curve) / self._ankle_range, "posture": curve.mean() / 2}
+                amounts[index] = np.clip(seen.get(trait.kind, 0.0) / trait.span, 0, 1)
+        return amounts
 
     def netted(self, amounts: Floats) -> Floats:
         """With no two deficits that undo each other."""

@@ -22,7 +22,13 @@ from walkon.gait.normal import GRAVITY
 _LIKE_THE_DEFAULT = 0.1  # a share of leg length
 _SLIGHT = 0.03  # a severity
 # Each pass, the work allowed to it in solved cycles, and the worst curve's degrees RMS at which no other follows.
-_PASSES = (("Fitting deficits", 210, 4.0), ("Refining the fit", 150, 4.7), ("Refining it again", 200, 0.0))
+_AFRESH = "Trying another start"
+_PASSES = (
+    ("Fitting deficits", 210, 4.0),
+    ("Refining the fit", 150, 4.7),
+    (_AFRESH, 200, 4.8),
+    ("Refining that", 200, 0.0),
+)
 
 
 def fit_profile(analysis: Analysis, source: str, play: Callable[[list[Entry]], Analysis]) -> str:
@@ -34,7 +40,8 @@ def fit_profile(analysis: Analysis, source: str, play: Callable[[list[Entry]], A
     amounts, fits = likeness.guess(), []
     # A body is not the solver's average figure. So the answer is played, and if it strays the search allows for that.
     for label, probes, good_enough in _PASSES:
-        best = nearest(likeness, amounts, probes, label)
+        start = likeness.second_guess(amounts) if label == _AFRESH else amounts
+        best = nearest(likeness, start, probes, label)
         amounts, entries = best.amounts, likeness.entries(best.amounts)
         entries = _tidied([*entries, *wide_base(analysis, entries, pace)])
         likeness.allow_for(best.walk, play(entries))
