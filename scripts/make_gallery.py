@@ -121,7 +121,7 @@ def figure(value: float) -> str:
 
 def front_page() -> None:
     take = walkon.load(DOCS / "images" / "everyone.yaml").run()._take
-    still(take, 120, size=(1800, 620), view=-28.0).save(DOCS / "images" / "everyone.jpg", quality=88, optimize=True)
+    still(take, 120, size=(1800, 600), view=-32.0).save(DOCS / "images" / "everyone.jpg", quality=88, optimize=True)
 
 
 def main() -> None:
