@@ -60,19 +60,15 @@ CYCLE = np.dtype(
 
 
 @routine
-def row_at_speed(cycles: Rows, first: int, last: int, speed: float) -> float:
-    row = first
-    while row < last - 1 and cycles[row + 1].speed < speed:
-        row += 1
-    return row + ramp(speed, cycles[row].speed, cycles[row + 1].speed)
-
-
-@routine
-def row_at_stride(cycles: Rows, first: int, last: int, stride: float) -> float:
-    row = first
-    while row < last - 1 and cycles[row + 1].stride < stride:
-        row += 1
-    return row + ramp(stride, cycles[row].stride, cycles[row + 1].stride)
+def row_at(cycles: Rows, first: int, last: int, value: float, by_stride: bool) -> float:
+    """The fractional row, from `first` to `last`, that has this stride or else this speed."""
+    below = cycles[first].stride if by_stride else cycles[first].speed
+    for row in range(first, last):
+        above = cycles[row + 1].stride if by_stride else cycles[row + 1].speed
+        if value <= above:
+            return row + ramp(value, below, above)
+        below = above
+    return float(last)
 
 
 @routine

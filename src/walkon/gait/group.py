@@ -55,7 +55,7 @@ class Walkers:
         self.conditions: list[Condition] = []
         self.comfortable: list[float] = []
         self.follower: Follower | None = None
-        self.limited = np.zeros(0, np.int64)  # the people whose legs have had a deficit
+        self.limited = np.zeros(0, np.int64)  # whose legs might leave their ranges: by a deficit, or on terrain
         self.original = original
         self._strikes: list[Rows] = []
 
@@ -87,7 +87,7 @@ class Walkers:
         self.conditions[person], self.comfortable[person] = condition, comfortable_speed(condition)
         self.abilities.rows[person] = condition.abilities
         gait = gait_of(condition)
-        if gait is not NORMAL:
+        if gait is not NORMAL or self.terrain:
             self.limited = np.union1d(self.limited, [person])
         return self.pool.first_row(gait)
 

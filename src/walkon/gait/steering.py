@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
-from walkon.gait.cycles import row_at_speed, stride_at
+from walkon.gait.cycles import row_at, stride_at
 from walkon.gait.lapses import festination, freezes, stray, vigour
 from walkon.gait.walkers import STARTS, STICKING
 from walkon.geometry.easing import clamp, ease, mix, ramp, wrap
@@ -161,7 +161,7 @@ def _wanted_heading(walker: Row, x: float, z: float) -> float:
 @routine
 def _step_seconds(walker: Row, cycles: Rows, speed: float, running: bool) -> float:
     first, last = (c.FIRST_RUN, c.LAST_RUN) if running else (c.FIRST_WALK, c.LAST_WALK)
-    stride = stride_at(cycles, row_at_speed(cycles, walker.gait + first, walker.gait + last, speed))
+    stride = stride_at(cycles, row_at(cycles, walker.gait + first, walker.gait + last, speed, False))
     # People's rhythm drifts over many steps rather than jitters (Hausdorff et al. 1997).
     wander = 0.04 * drift(walker.key + 1, walker.count / 6.0, 0.0) + 0.015 * scatter(walker.key + 2, walker.count)
     return (1.0 + wander) * stride / (2.0 * speed)

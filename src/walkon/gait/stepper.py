@@ -8,7 +8,7 @@ import math
 
 from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
-from walkon.gait.cycles import neighbours, row_at_stride, timing_at
+from walkon.gait.cycles import neighbours, row_at, timing_at
 from walkon.gait.footprints import as_place, detour_round, footprint, landing_clear_of
 from walkon.gait.lapses import freeze_seconds, reel, tire
 from walkon.gait.legs import pelvis_heights, push_off_pitch
@@ -170,7 +170,7 @@ def _plan_step(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> 
     forward = (step.dx * math.sin(midway) + step.dz * math.cos(midway)) / size.leg
     walker.speed, walker.running[1] = max(forward, 0.0) / step.seconds, 1.0 if step.running else 0.0
     first, last = (c.FIRST_RUN, c.LAST_RUN) if step.running else (c.BACKWARD, c.LAST_WALK)
-    walker.cycle[1] = row_at_stride(cycles, walker.gait + first, walker.gait + last, 2.0 * forward)
+    walker.cycle[1] = row_at(cycles, walker.gait + first, walker.gait + last, 2.0 * forward, True)
     slower, faster, share = neighbours(cycles, walker.cycle[1])
     walker.seconds = 2.0 * timing_at(cycles, walker.cycle[1], walker.support)[1] * seconds
     if walker.state == STARTS:
