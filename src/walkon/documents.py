@@ -109,6 +109,10 @@ class Document:
             faults = [self._explain(fault) for fault in error.errors(include_url=False, include_input=False)[:100]]
             raise min(faults, key=lambda fault: fault.line or 0) from None
 
+    def has(self, key: str) -> bool:
+        """Whether this is a key at the top of the file."""
+        return self._find((key,))[0] is not self._root
+
     def error(self, cause: str, *keys: Key) -> InputError:
         """An error at the value that the keys lead to."""
         path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")

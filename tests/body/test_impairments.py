@@ -75,6 +75,7 @@ def test_a_fault_in_a_scenes_impairment_is_named_with_its_line(tmp_path):
 
 def test_spellings_agree_and_order_does_not_matter():
     assert abilities("Foot_Drop:LEFT:0.5") == abilities({"gait": "foot-drop"}) == abilities("foot drop:0.5")
+    assert abilities({"gait": "antalgic:right:0.8"}) == abilities("antalgic:right:0.8")
     assert abilities("crouch", "hemiplegic:right") == abilities("hemiplegic:right", "crouch")
 
 

@@ -72,3 +72,11 @@ def test_every_input_is_reported_and_the_worst_sets_the_status(walkon):
     result = walkon("check absent.bml good.bml --json")
     assert (result.status, result.errors) == (2, ["walkon: absent.bml: there is no such file"])
     assert [report["ok"] for report in json.loads(result.out)["inputs"]] == [False, True]
+
+
+def test_a_gait_file_is_checked_as_one(walkon):
+    gait = "walkon: 1\ndeficits:\n- {deficit: weakness, site: dorsiflexors}"
+    result = walkon("check good.yaml bad.yaml", {"good.yaml": gait, "bad.yaml": gait.replace("dorsi", "dors")})
+    assert result.status == 1
+    assert "good.yaml: no faults" in result.out
+    assert "bad.yaml:3" in result.out

@@ -106,6 +106,13 @@ def test_feet_hold_and_knees_are_smooth_all_the_way_to_the_goal(name, height):
     assert abs(np.angle(np.exp(1j * feet).sum(), deg=True)) < 1
 
 
+@pytest.mark.parametrize("route", ["0 2 1 2", "0 2.6 3 2.6", "2 3 -1 3", "2.3 2.1 0 0.5", "1.9 0.1 0.4 -0.4"])
+def test_a_foot_left_behind_at_a_sharp_corner_lifts_in_time(route):
+    _, play = perform(f'<locomotion target="{route}"/>', seed=0, height=1.63)
+    assert m.worst_knee_snap(play) < 12 * 1.7 / 1.63
+    assert min(m.leg_angles(play, side)["ankle", "flexion"].min() for side in "lr") > -38
+
+
 @pytest.mark.parametrize("height", [1.2, 1.95])
 def test_feet_hold_in_a_run(height):
     _, play = perform('<locomotion target="0 8 6 12" manner="RUN"/>', height=height)

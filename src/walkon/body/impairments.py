@@ -55,6 +55,7 @@ def read_impairment(spec: object, folder: Path = Path()) -> Impairment:
     from walkon.body.presets import find_preset  # Reading YAML is slow to import, and most people need none.
 
     _check_keys(fields, "gait")
+    fields = {**fields, **_from_text(str(fields["gait"]))}
     preset = find_preset(str(fields["gait"]), folder)
     side = choice("side", fields.get("side", preset.side), SIDES)
     deficits = preset.deficits(side, _severity(fields, preset.severity), fields.get("strategy"), fields.get("form"))

@@ -9,7 +9,9 @@ from typing import Any, Literal
 
 from walkon.behavior import dialects
 from walkon.behavior.script import BEHAVIOR_TYPE_NOT_SUPPORTED, PARSING_FAILURE, Behavior
+from walkon.body.presets import Preset
 from walkon.cli.inputs import ScriptFile, read_input
+from walkon.documents import Document
 from walkon.errors import InputError, suggest
 from walkon.scene.file import SceneFile
 from walkon.text import read_text
@@ -55,7 +57,7 @@ def examine(path: Path, things: Mapping[str, Sequence[float]]) -> Report:
     except InputError as error:
         return Report(str(path), unreadable=str(error))
     try:
-        findings = dict.fromkeys(_findings(read_input(path), things))
+        findings = {} if _is_sound_gait(path) else dict.fromkeys(_findings(read_input(path), things))
     except InputError as error:
         if things and error.source is None:
             raise  # The options are at fault, not the file.
@@ -63,6 +65,14 @@ def examine(path: Path, things: Mapping[str, Sequence[float]]) -> Report:
             str(path), (Finding("error", PARSING_FAILURE, error.cause, error.source or str(path), error.line),)
         )
     return Report(str(path), tuple(sorted(findings, key=lambda each: (each.source or "", each.line or 0))))
+
+
+def _is_sound_gait(path: Path) -> bool:
+    """False for any other kind of file. A fault in a gait file raises."""
+    if path.suffix.lower() not in (".yaml", ".yml") or not Document(path).has("deficits"):
+        return False
+    Preset(path, path.stem)
+    return True
 
 
 def _findings(file: SceneFile | ScriptFile, things: Mapping[str, Sequence[float]]) -> Iterator[Finding]:

@@ -22,6 +22,11 @@ def _number(text: str | float) -> float:
         raise typer.BadParameter(error.cause) from None
 
 
+def _refuse_body(path: str | None) -> None:
+    if path is not None:
+        raise InputError(f"--body {path}: a body from a file is not supported by this version of walkon")
+
+
 Outputs = Annotated[
     list[Path] | None,
     typer.Option(
@@ -36,6 +41,7 @@ Things = Annotated[
     list[str] | None,
     typer.Option("--thing", metavar="ID=X,Y,Z", help="A target for scripts to name, in metres. May be repeated."),
 ]
+BodyFile = Annotated[str | None, typer.Option("--body", hidden=True, callback=_refuse_body)]
 Fps = Annotated[float, number("--fps", "N", "Frames a second.")]
 
 

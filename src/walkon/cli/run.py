@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from walkon.cli.options import Fps, Outputs, Things, number, read_things
+from walkon.cli.options import BodyFile, Fps, Outputs, Things, number, read_things
 from walkon.errors import InputError
 
 _BUILT_IN = Path(__file__).parents[1] / "scene" / "builtin.yaml"
@@ -23,6 +23,7 @@ def run(
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Replaces the scene's seed.")] = None,
     fps: Fps = 30,
+    _body: BodyFile = None,
 ) -> None:
     """Perform a scene or a script.
 

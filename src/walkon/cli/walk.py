@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from walkon.cli.options import Fps, Outputs, number
+from walkon.cli.options import BodyFile, Fps, Outputs, number
 from walkon.errors import InputError
 from walkon.text import read_number
 
@@ -17,7 +17,9 @@ def walk(
             "--gait", metavar="NAME[:SIDE[:SEVERITY]]", help="A named gait or a .yaml file. Repeat to combine."
         ),
     ] = None,
-    aid: Annotated[str | None, typer.Option("--aid", metavar="AID[:SIDE]", help="Such as cane or wheelchair.")] = None,
+    aids: Annotated[
+        list[str] | None, typer.Option("--aid", metavar="AID[:SIDE]", help="Such as cane or wheelchair.")
+    ] = None,
     speed: Annotated[float | None, number("--speed", "V", "Metres a second. By default, the person's own.")] = None,
     seconds: Annotated[float, number("--seconds", "S", "How long to walk.")] = 6,
     height: Annotated[float | None, number("--height", "H", "Metres.")] = None,
@@ -26,11 +28,20 @@ def walk(
     weight: Annotated[float | None, number("--weight", "KG", "Kilograms.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same bytes.")] = 0,
     fps: Fps = 30,
+    _body: BodyFile = None,
 ) -> None:
     """Walk straight along +Z, at a steady pace from the first frame."""
     if not outputs:
         raise InputError("name a file to write, such as -o walk.mp4")
-    traits: dict[str, Any] = {"height": height, "age": age, "weight": weight, "impairments": gaits, "aid": aid}
+    if aids and len(aids) > 1:
+        raise InputError(f"a person has one aid at a time, and --aid names {len(aids)}: {', '.join(aids)}")
+    traits: dict[str, Any] = {
+        "height": height,
+        "age": age,
+        "weight": weight,
+        "impairments": gaits,
+        "aid": aids and aids[0],
+    }
     if sex is not None:
         traits["sex"] = read_number(sex) if any(map(str.isdigit, sex)) else sex
     given = {name: value for name, value in traits.items() if value is not None}

@@ -46,7 +46,8 @@ _GIVE = (0.5, 1.0, 0.5, 30.0, 30.0, 20.0, *(300.0, 150.0, 200.0, 4.0, 4.0, 6.0) 
 _DORSIFLEXION, _EVERSION, _KNEE_FLEXION, _GAP, _LIFT = range(3, 8)
 _BOUNDS = 8
 _SLACK = 0.08  # Ranges that cannot all be met give a little, and the feet do not.
-_ROUNDS, _SWEEPS = 5, 24
+_ROUNDS, _SWEEPS = 7, 20
+_TRUSTED_SHIFT, _TRUSTED_TURN = 0.04, 0.25
 _NUDGE, _MOST_GAP = 1e-5, 0.0002
 
 # A leg as the stepper left it. The ground is the foot's rotation with its pitch taken out.
@@ -64,7 +65,7 @@ def limit_legs(people: Ints, tables: tuple[Rows, Rows, Rows, Rows], roots: Float
 def _limit_legs(
     people: Ints, feet: Rows, sizes: Rows, abilities: Rows, postures: Rows, roots: Floats, rotations: Floats, legs: Rows
 ) -> None:
-    change, pulls = np.zeros(len(_GIVE)), np.zeros(2 * _BOUNDS)
+    change, aim, pulls = np.zeros(len(_GIVE)), np.zeros(len(_GIVE)), np.zeros(2 * _BOUNDS)
     bounds, values, slopes = np.zeros((2 * _BOUNDS, 2)), np.zeros((2, 2 * _BOUNDS)), np.zeros((2 * _BOUNDS, len(_GIVE)))
     for person in people:
         size, pose, root = sizes[person], rotations[person], vec_at(roots, person)
@@ -84,7 +85,8 @@ def _limit_legs(
             continue
         for _ in range(_ROUNDS):
             _linearise(legs, feet[person], size, root, pelvis, change, values, slopes)
-            _project(bounds, values[0], slopes, pulls, change)
+            _project(bounds, values[0], slopes, pulls, aim)
+            _move_toward(aim, change)
         _put_pose(legs, feet[person], size, root, pelvis, change, postures[person], pose)
         put_vec(roots, person, add(root, scale((change[0], change[1], change[2]), size.leg)))
 
@@ -191,6 +193,16 @@ def _project(bounds: Floats, values: Floats, slopes: Floats, pulls: Floats, chan
                 for place in range(len(change)):
                     change[place] += _GIVE[place] * slopes[bound, place] * (pull - pulls[bound])
                 pulls[bound] = pull
+
+
+@routine
+def _move_toward(aim: Floats, change: Floats) -> None:
+    """No further than the slopes can be trusted."""
+    furthest = 1.0
+    for place in range(len(change)):
+        furthest = max(furthest, abs(aim[place] - change[place]) / (_TRUSTED_SHIFT if place < 3 else _TRUSTED_TURN))
+    for place in range(len(change)):
+        change[place] += (aim[place] - change[place]) / furthest
 
 
 @routine

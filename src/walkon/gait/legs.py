@@ -14,7 +14,7 @@ from walkon.motion.limbs import aim_limb, limb_bend, limb_length
 from walkon.motion.spine import oriented
 
 _STRAIGHTEST, _STRAIGHTEST_RUNNING = math.radians(2.0), math.radians(9.0)
-_MOST_PUSH_OFF = math.radians(35)
+_MOST_PUSH_OFF, _MOST_POINTED = math.radians(35), math.radians(20)
 
 
 @kernel
@@ -66,14 +66,12 @@ def held_at(foot: Row, size: Row, hip: Vec, knee: float) -> float:
 
 
 @routine
-def push_off_pitch(walker: Row, feet: Rows, size: Row, posture: Row) -> float:
-    """The pitch that the rear foot adds to its cycle's in this posture."""
-    above, pelvis = _pelvis(posture)
-    across = rotate(pelvis, (size.hip, 0.0, 0.0))
-    hips = (add(above, across), sub(above, across))
-    rear = 1 - walker.support
+def push_off(walker: Row, feet: Rows, size: Row, posture: Row) -> tuple[float, float]:
+    """The pitch that the rear foot adds to its cycle's in this posture, and by how much its leg is still too short."""
+    hips, rear = hips_of(size, posture), 1 - walker.support
     height = wanted_height(walker, feet, size, posture, hips)
-    return _raise_heel(feet[rear], size, hips[rear], height, 1.0 - walker.unevenness)
+    pitch = _raise_heel(feet[rear], size, hips[rear], height, 1.0 - walker.unevenness)
+    return pitch, height - held_at(feet[rear], size, hips[rear], 0.85 * feet[rear].channels[c.KNEE])
 
 
 @routine
@@ -121,9 +119,13 @@ def _raise_heel(foot: Row, size: Row, hip: Vec, height: float, easing: float) ->
     # A foot that is ahead of its hip, as in a step backward, gains no reach on its toes.
     ahead = (foot.anchor[0] - hip[0]) * math.sin(foot.yaw) + (foot.anchor[1] - hip[2]) * math.cos(foot.yaw)
     lowest = tabled - _MOST_PUSH_OFF * (1.0 - ease(ahead, 0.02 * size.leg, 0.14 * size.leg))
+    # Nor does an ankle point beyond its range: the knee straightens instead.
+    knee = mix(1.0, 0.94, easing) * foot.channels[c.KNEE]
+    shank = math.atan2(-ahead - 0.3 * size.ball, height - foot.ankle[1]) + 0.4 * knee
+    lowest = max(lowest, min(tabled, -shank - _MOST_POINTED))
     highest = tabled - 0.3 * min(tabled, 0.0) * easing
     for _ in range(3):
-        lacking = height - held_at(foot, size, hip, mix(1.0, 0.94, easing) * foot.channels[c.KNEE])
+        lacking = height - held_at(foot, size, hip, knee)
         # A heel that rises by the ball lifts the ankle by about this much a radian.
         _pitch_to(foot, size, clamp(foot.channels[c.PITCH] - lacking / (1.2 * size.ball), lowest, highest))
     return float(foot.channels[c.PITCH] - tabled)

@@ -11,7 +11,7 @@ from walkon.gait import cycles as c
 from walkon.gait.cycles import neighbours, row_at, timing_at
 from walkon.gait.footprints import as_place, detour_round, footprint, landing_clear_of
 from walkon.gait.lapses import freeze_seconds, reel, tire
-from walkon.gait.legs import pelvis_heights, push_off_pitch
+from walkon.gait.legs import pelvis_heights, push_off
 from walkon.gait.normal import GRAVITY
 from walkon.gait.steering import Step, choose_step, has_arrived, leading_side
 from walkon.gait.stride import sample_stride
@@ -29,6 +29,7 @@ _WEIGHT_SHIFT, _SETTLING = 0.7, 1.3
 _SHORTEST_SWING = 1.15
 _SHIFT_SECONDS = 1.2
 _RESTING_PHASE = 0.75
+_LEAST_BOTH_DOWN = 0.14  # of a walking step
 _MOST_STEPS = 1_000_000
 
 
@@ -210,7 +211,7 @@ def _plan_feet(walker: Row, feet: Rows, size: Row, cycles: Rows, step: Step) -> 
         # The foot finishes its stance at the pace at which it began it, or sooner if the walk quickens.
         rear_stance, rear_step = timing_at(cycles, walker.cycle[1], side)
         both_down = (min(rear_step / moving.phase[0], rear_stance) - rear_step) / own_step
-        least, most = 0.14, 0.7
+        least, most = _LEAST_BOTH_DOWN, 0.7
         if walker.state == STARTS:
             both_down, least = (rear_stance - rear_step) / own_step, 0.42
         else:
@@ -253,9 +254,12 @@ def _balance_landing(walker: Row, feet: Rows, size: Row, cycles: Rows, scratch: 
 
 @routine
 def _note_push_off(walker: Row, feet: Rows, size: Row, cycles: Rows, scratch: Row) -> None:
-    """A swing starts from the pitch that its foot will really have."""
+    """A foot leaves before its leg runs out of reach, and its swing starts from the pitch that it will really have."""
     feet[walker.support].push_off = 0.0
     rear = feet[1 - walker.support]
-    if rear.lift_off > 0.0:
+    while rear.lift_off > 0.0:
         sample_stride(walker, feet, size, cycles, rear.lift_off - 1e-9, scratch)
-        rear.push_off = push_off_pitch(walker, feet, size, scratch)
+        rear.push_off, too_short = push_off(walker, feet, size, scratch)
+        if too_short < 0.0 or walker.unevenness > 0.0 or 0.9 * rear.lift_off < _LEAST_BOTH_DOWN:
+            break
+        rear.lift_off *= 0.9

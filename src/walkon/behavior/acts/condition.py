@@ -49,7 +49,7 @@ class ChangeOfImpairment(ChangeOfCondition):
         fields = {key: text for key in FIELDS if (text := attributes.text(key))}
         folder = Path(attributes.source or "").parent
         self._impairment = read_impairment(fields, folder)
-        if "gait" in fields and "side" not in fields:  # A gait that they already have changes on the side where it is.
+        if "gait" in fields and "side" not in fields:  # A gait that they have already changes on the side where it is.
             for name, side, *_ in (had.name for had in before.impairments):
                 if name == self._impairment.name[0]:
                     self._impairment = read_impairment(fields | {"side": side}, folder)

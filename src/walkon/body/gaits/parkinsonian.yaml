@@ -2,7 +2,7 @@ walkon: 1
 about: Every movement is smaller while its rhythm is kept, with rigidity, a stoop and a tremor at rest.
 side: both
 deficits:
-  - {deficit: smallness, site: hip, side: both, severity: {0.2: 0.13, 0.5: 0.3, 0.9: 0.7}}
+  - {deficit: smallness, site: hip, side: both, severity: {0.2: 0.11, 0.5: 0.29, 0.9: 0.7}}
   - {deficit: smallness, site: knee, side: both, severity: {0.2: 0.05, 0.5: 0.14, 0.9: 0.3}}
   - {deficit: smallness, site: ankle, side: both, severity: 0.3}
   - {deficit: slowness, site: leg, side: both, severity: {0.2: 0.01, 0.5: 0.04, 0.9: 0.05}}

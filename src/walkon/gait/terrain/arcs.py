@@ -6,7 +6,7 @@ from walkon.arrays import Row, Rows
 from walkon.gait import cycles as c
 from walkon.gait.foot import ground_tilt, toe_bend
 from walkon.gait.footprints import as_place
-from walkon.gait.legs import pelvis_heights, push_off_pitch
+from walkon.gait.legs import pelvis_heights, push_off
 from walkon.gait.stride import sample_stride
 from walkon.gait.terrain.climbing import arc_term, follow_ground, spare_ankles
 from walkon.gait.terrain.edges import Terrain, off_edges, sole_middle
@@ -65,7 +65,7 @@ def shape_step(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrai
             continue
         spare_ankles(walker, feet, size, scratch)
         if sample == -1:
-            moving.push_off = push_off_pitch(walker, feet, size, scratch) if moving.lift_off > 0.0 else 0.0
+            moving.push_off = push_off(walker, feet, size, scratch)[0] if moving.lift_off > 0.0 else 0.0
         else:
             _clear(moving, size, terrain, swing, stiffness(walker, 1 - walker.support))
 
