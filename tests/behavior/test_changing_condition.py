@@ -98,3 +98,11 @@ def test_the_schema_has_what_the_reader_has():
     assert schema.is_valid(element.format('gait="antalgic" side="left" severity="0.4"'))
     assert schema.is_valid(element.format('joint="r_elbow" flexion="30 90"'))
     assert not schema.is_valid(element.format('gait="antalgic" severity="1.4"'))
+
+
+@pytest.mark.parametrize("start", [1.2, 1.6])
+def test_a_spared_foot_lifts_cleanly_when_crutches_are_taken_up(start):
+    aid = f'<walkon:aid name="crutches" pattern="swing-through" start="{start}"/>'
+    _, play = perform(f'<locomotion target="0 5"/>{aid}', seconds=4)
+    assert m.worst_slide(play) < 0.002
+    assert m.worst_sink(play) < 0.003

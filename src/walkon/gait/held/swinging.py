@@ -17,6 +17,7 @@ from walkon.geometry.rigid import (
     about_x,
     add,
     blend,
+    inverse,
     length,
     mul,
     put_quat,
@@ -29,6 +30,7 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import routine
 from walkon.motion import posture as p
+from walkon.motion.limbs import aim_limb, limb_bend
 
 _KNEE, _HIP = math.radians(80), math.radians(26)
 _MOST_PRESS_UP, _CLEARANCE = 0.06, 0.09  # leg lengths
@@ -67,6 +69,9 @@ def raise_leg(
 ) -> None:
     """The knee is held bent. If it does not bend, the leg is held out in front."""
     side = holding.raised_leg
+    # The foot goes straight up off the floor before the leg folds.
+    _lift_foot(size, abilities, side, _CLEARANCE * size.leg * ease(weight, 0.0, 0.5) * (1.0 - posture.seated), pose)
+    weight = ease(weight, 0.25, 1.0)
     knee = _allowed(_KNEE, abilities, a.KNEE[side])
     swung = -0.12 * _vigour(walker, cycles, posture) * _forwardness(holding, walker, posture)
     slope = min(_HIP + 0.6 * max(_KNEE - knee, 0.0), 0.75) + swung * (knee / _KNEE) ** 2
@@ -89,6 +94,22 @@ def raise_leg(
         put_quat(pose, joint, blend(quat_at(pose, joint), turn, weight if link == 2 else early))
     down = rotate(mul(quat_at(pose, hanim.ROOT), quat_at(pose, hanim.HIP[side])), (0.0, -size.thigh, 0.0))
     put_vec(posture.knees, side, add(vec_at(posture.hips, side), down))
+
+
+@routine
+def _lift_foot(size: Row, abilities: Row, side: int, height: float, pose: Floats) -> None:
+    pelvis = quat_at(pose, hanim.ROOT)
+    thigh = mul(pelvis, quat_at(pose, hanim.HIP[side]))
+    shank = mul(thigh, quat_at(pose, hanim.KNEE[side]))
+    foot = mul(shank, quat_at(pose, hanim.ANKLE[side]))
+    toward = add(
+        add(rotate(thigh, (0.0, -size.thigh, 0.0)), rotate(shank, (0.0, -size.shank, 0.0))), (0.0, height, 0.0)
+    )
+    knee = _allowed(limb_bend(size.thigh, size.shank, length(toward)), abilities, a.KNEE[side])
+    thigh = aim_limb(size.thigh, size.shank, knee, toward, rotate(thigh, (1.0, 0.0, 0.0)))
+    put_quat(pose, hanim.HIP[side], mul(inverse(pelvis), thigh))
+    put_quat(pose, hanim.KNEE[side], about_x(knee))
+    put_quat(pose, hanim.ANKLE[side], mul(inverse(mul(thigh, about_x(knee))), foot))
 
 
 @routine
