@@ -18,7 +18,7 @@ from walkon.geometry.rigid import about_x, about_y, add, between, mul, rotate
 from walkon.kernels import routine
 from walkon.world.ground import ground_height
 
-_TOES_FIRST = math.radians(-19)
+_TOES_FIRST, _ON_TIPTOE = math.radians(-19), math.radians(-23)
 _LEAN_UP, _LEAN_DOWN = math.radians(13), math.radians(3)
 _LOOK_UP, _LOOK_DOWN = math.radians(9), math.radians(17)  # the head's pitch, going up and going down
 _CLEARANCE = 0.016  # leg lengths, over an edge
@@ -48,7 +48,8 @@ def shape_step(walker: Row, feet: Rows, size: Row, cycles: Rows, terrain: Terrai
     if not walker.closing:
         # On a slope the pelvis stays nearer the lower foot, which spares the upper knee.
         back = clamp(0.45 * (gain - walker.rise), -0.06 * size.leg, 0.06 * size.leg)
-        back -= 0.04 * size.leg * ramp(-walker.rise, 0.0, 0.2 * size.leg)  # and so it does going down stairs
+        # And so it does going down stairs, the more so step over step.
+        back -= (0.11 if walker.first_up == EITHER else 0.04) * size.leg * ramp(-walker.rise, 0.0, 0.2 * size.leg)
         walker.path[1, 0] -= back * math.sin(heading)
         walker.path[1, 1] -= back * math.cos(heading)
 
@@ -116,6 +117,10 @@ def _time_swing(walker: Row, foot: Row, size: Row, terrain: Terrain, stepped: fl
         walker.falls = mix(
             0.1 + 0.16 * stepped, mix(foot.lift_off, 1.0, foot.lift[0]), max(stiff, 0.5 * late * stepped)
         )
+        if not follows and walker.first_up == EITHER and late == 0.0:
+            # Step over step, the body is held up until the foot has swung past the other.
+            foot.lift[0], walker.falls = mix(foot.lift[0], 0.33, stepped), mix(walker.falls, 0.48, stepped)
+            foot.landing[1] = _ON_TIPTOE
         if follows and walker.first_up == EITHER:  # It strides on, well clear of the riser.
             foot.travel[1], foot.hanging = 1.0, 1.0
         return
@@ -151,6 +156,8 @@ def _clear(foot: Row, size: Row, terrain: Terrain, swing: float, stiff: float) -
     middle = min(1.0, swing / 0.3, (1.0 - swing) / 0.3)
     # Each point looks a little beyond itself, as far as it moves between samples.
     beyond, lacking = (0.004 + 0.025 * middle * middle) * size.leg, 0.0
+    # A foot that treads on the spot does not take the riser before it for something to get over.
+    beyond *= ramp(math.hypot(foot.goal[0] - foot.anchor[0], foot.goal[1] - foot.anchor[1]) / size.leg, 0.05, 0.15)
     for point in range(8):
         across = size.foot_half_width * (1.0 - 2.0 * (point % 2)) * (0.6 if point < 2 or point > 5 else 1.0)
         if point < 6:
