@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import walkon
 from measuring import ground as g
+from measuring import holding
 from measuring import measures as m
 from measuring.performing import measured_curve, syncs, warnings
 from measuring.playback import played
@@ -92,9 +93,9 @@ def stair_cycle(place, fps=100):
     return {name: np.interp(times, frames, curve) for name, curve in curves.items()}, 120 * fps / (last - first)
 
 
-@pytest.mark.parametrize(("place", "group", "bound", "cadence"), [(UP, "up", 10, 72.5), (DOWN, "down", 17, 88.1)])
+@pytest.mark.parametrize(("place", "group", "bound", "cadence"), [(UP, "up", 10, 72.5), (DOWN, "down", 12, 88.1)])
 def test_stairs_are_taken_much_as_a_laboratory_measured(corpus, place, group, bound, cadence):
-    """Bovi's swings end on a landing, so only the stance is compared. Going down, walkon's knee bends too early."""
+    """Bovi's swings end on a landing, so only the stance is compared."""
     curves, steps = stair_cycle(place)
     errors = {}
     for variable in ("hip_flexion", "knee_flexion", "ankle_dorsiflexion"):
@@ -155,7 +156,10 @@ def test_a_barrier_stops_them_short_of_it_with_a_reason(name):
     recording, play, _, _ = cross(place, (0, 0.6), (0, 5), **person)
     assert outcomes(recording) == [("blocked", reason)]
     assert [warning["type"] for warning in warnings(recording)] == ["BLOCKED"]
-    assert 1.4 < max(sole[..., 2].max() for sole in m.soles(play)) < 1.9
+    foremost = m.soles(play)
+    if person.get("aid") == "rollator":
+        foremost = [holding.in_world(play, "rollator", holding.vertices(play, "rollator"))]
+    assert 1.4 < max(points[..., 2].max() for points in foremost) < 1.9
 
 
 def test_a_door_lets_them_through_its_wall():

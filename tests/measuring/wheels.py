@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from walkon.motion.grip import PALM
+from walkon.motion.arms import PALM
 
 
 def mesh_points(play, piece):

@@ -44,8 +44,9 @@ class Stage:
         rides = aid is not None and aid.name in CHAIRS
         warnings = (
             unfit,
-            self.held.equip(person, None if rides else aid, condition.abilities, self.now, at_once),
+            # Leaving a chair decides where they will stand, and so where a held aid appears.
             self.chairs.equip(person, aid if rides else None, condition.abilities, self.now, at_once),
+            self.held.equip(person, None if rides else aid, condition.abilities, self.now, at_once),
         )
         return [warning for warning in warnings if warning]
 
@@ -56,6 +57,7 @@ class Stage:
         before = numbers.copy()
         Walker(self.walkers, person).take_on(condition, self.now, settled)
         self.equip(person, at_once=False)
+        self.seats.refit(person, self.now)
         self._fades[person] = self.now, max(settled, self.now + _QUICKEST_FADE), before, numbers.copy()
         numbers[:] = before
 

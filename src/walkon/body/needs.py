@@ -57,6 +57,13 @@ def arm_trouble(abilities: Row, side: int, aid: str) -> str | None:
     return None
 
 
+def folds_freely(abilities: Row, side: int) -> bool:
+    """Whether an arm can keep hold of a grip while its shoulder sinks to the level of it."""
+    joints = [a.SHOULDER[side], a.ELBOW[side]]
+    own, healthy = (row["ranges"][joints] for row in (abilities, a.healthy()))
+    return bool((abs(own - healthy) < math.radians(15)).all())
+
+
 def _arm_strength(abilities: Row, side: int) -> float:
     return float(abilities["strength"][[a.SHOULDER[side], a.ELBOW[side], a.WRIST[side]], a.FLEXION].min())
 

@@ -24,7 +24,7 @@ from walkon.gait.seats.posing import body_depth, way_back
 from walkon.gait.stride import path_at, sample_strides, step_phase
 from walkon.gait.terrain.climbing import follow_grounds
 from walkon.gait.terrain.footholds import stand_on_ground
-from walkon.gait.terrain.passing import Barrier, Footing, first_barrier, footing_of, no_footing, objection
+from walkon.gait.terrain.passing import Barrier, Footing, first_barrier, footing_of, no_footing, objection, room_ahead
 from walkon.gait.walkers import CHANGES, FOOT, FOOT_STRIKE, WALKER
 from walkon.motion.posture import POSTURE
 from walkon.tables import Table
@@ -237,7 +237,8 @@ class Walker:
         if not place.paved and not place.walls:
             return order, None
         route = (self.station[:2], *order.route)
-        kept, barrier = first_barrier(place, route, self.level, self.objection, self.clearance)
+        clearance = self.clearance + room_ahead(self.size, self.condition.fitted[0])
+        kept, barrier = first_barrier(place, route, self.level, self.objection, clearance)
         return replace(order, route=kept, facing=None) if barrier else order, barrier
 
     def dead_end(self, order: Order, now: float) -> Barrier | None:

@@ -174,7 +174,7 @@ def _walking_body(phase: Floats, speed: float, seconds: float, width: float, sta
 
 def _hanging_arm(samples: int) -> Floats:
     angles = np.radians([-2.0, 0.5, 8.0, 14.0, 12.0, 3.0, -3.0])
-    return np.tile([*angles, 0.2, 0.3, 0.3, 0.1], (samples, 1))
+    return np.tile([*angles, 0.3, 0.38, 0.42, 0.0], (samples, 1))
 
 
 def _mean_tilt(speed: float) -> float:

@@ -47,7 +47,7 @@ def sample_stride(walker: Row, feet: Rows, size: Row, cycles: Rows, phase: float
     elif walker.state in (SETTLES, STANDS):
         still = later
     posture.step, posture.still = phase, 1.0 if walker.shifting else still
-    walker.dip = posture.seated = posture.lowered = 0.0
+    walker.dip = posture.seated = posture.resting = posture.lowered = 0.0
     rows = (float(walker.rest), walker.cycle[0], walker.cycle[1])
     weights = (still, (1.0 - still) * (1.0 - later), (1.0 - still) * later)
 

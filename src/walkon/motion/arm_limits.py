@@ -8,33 +8,65 @@ import math
 from walkon.arrays import Floats, Row, Rows
 from walkon.body import abilities as a
 from walkon.geometry.easing import clamp, ease, mix, wrap
-from walkon.geometry.rigid import Quat, Vec, about_y, add, dot, mul, put_quat, quat_at, rotate, scale, sub, unit
+from walkon.geometry.rigid import (
+    Quat,
+    Vec,
+    about_x,
+    about_y,
+    add,
+    blend,
+    dot,
+    mul,
+    put_quat,
+    quat_at,
+    rotate,
+    scale,
+    sub,
+    unit,
+)
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
-from walkon.motion.arms import DOWN, wrist_bend
+from walkon.motion.arms import DOWN, PALM, wrist_bend
 from walkon.motion.limbs import swing_between
 from walkon.motion.ranges import ends, narrowed
 
 _NEARLY_LEVEL, _NEARLY_UPRIGHT = math.radians(84), math.radians(150)
 _CLEAR_OF_HIP = math.radians(12)
+_SWIVELS = 16
 
 
 @kernel
-def hold_arms(postures: Rows, abilities: Rows) -> None:
+def hold_arms(postures: Rows, sizes: Rows, abilities: Rows) -> None:
     for person in range(len(postures)):
         posture, able = postures[person], abilities[person]
         if not posture.limited:
             continue
         for side in range(2):
             angles, arm = posture.angles, p.ARM[side]
-            put_quat(posture.upper_arm, side, shoulder_allows(quat_at(posture.upper_arm, side), able, side))
+            put_quat(posture.upper_arm, side, _round_grip(posture, sizes[person], able, side))
             low, high = ends(able, a.ELBOW[side], a.FLEXION)
             angles[arm + p.ELBOW] = clamp(angles[arm + p.ELBOW], low, high)
             hand_allows(angles[arm + p.PRONATION :], able, side)
-            # A grip has been placed for a girdle that moves.
-            posture.girdle_locked[side] = girdle_lock(able, side) * (1.0 - posture.gripping[side])
+            posture.girdle_locked[side] = girdle_lock(able, side)
             wrist = a.WRIST[side]
             posture.wrist_locked[side] = max(narrowed(able, wrist, a.FLEXION), narrowed(able, wrist, a.ABDUCTION))
+
+
+@routine
+def _round_grip(posture: Row, size: Row, abilities: Row, side: int) -> Quat:
+    """The upper arm within its ranges. One that holds something gets there by swivelling its elbow round the grip."""
+    angles, arm, upper = posture.angles, p.ARM[side], quat_at(posture.upper_arm, side)
+    holds = posture.gripping[side] * (1.0 - posture.acting[side]) * girdle_lock(abilities, side)
+    if holds > 0.0:
+        wrist = wrist_bend(angles[arm + p.WRIST_FLEXION], angles[arm + p.WRIST_DEVIATION])
+        palm = scale(add(DOWN, rotate(mul(about_y(-angles[arm + p.PRONATION]), wrist), PALM)), size.forearm)
+        palm = add((0.0, -size.upper_arm, 0.0), rotate(about_x(-angles[arm + p.ELBOW]), palm))
+        grip, swivelled = rotate(upper, palm), upper
+        for _ in range(_SWIVELS):
+            swivelled = shoulder_allows(swivelled, abilities, side)
+            swivelled = mul(swing_between(rotate(swivelled, palm), grip), swivelled)
+        upper = blend(upper, swivelled, holds)
+    return shoulder_allows(upper, abilities, side)
 
 
 @routine

@@ -31,10 +31,14 @@ from walkon.motion import posture as p
 from walkon.motion.spine import PLACE, TURN
 
 DOWN = (0.0, -1.0, 0.0)
+# The middle of a held bar from the left wrist, in forearms, with the hand hanging palm inward and thumb forward.
+PALM = (-0.112, -0.358, 0.0)
 # Radians at the three joints of a finger in a fist, and for each finger its curl at rest and its fan.
 FIST = (1.4, 1.65, 1.0)
 _REST_CURL = (0.0, -0.03, 0.03, 0.08)
 _FAN = (-0.17, -0.04, 0.1, 0.26)
+_TOGETHER = (0.0, -0.1, -0.19, -0.34)  # the fan of fingers that are not spread
+_FIRM_HANG = math.radians(7)
 _TO_FINGERS = 1.45  # forearms from the elbow
 # The axis about which the thumb bends across the palm.
 _THUMB_AXIS = (0.5, -0.55, -0.67)
@@ -55,7 +59,13 @@ def hanging(posture: Row, size: Row, side: int) -> Quat:
     """The upper arm's rotation from its channels. Arms hang by gravity, whatever the chest does."""
     angles, arm = posture.angles, p.ARM[side]
     swung = about_x(-angles[arm + p.FLEXION] - 0.7 * angles[p.CHEST_PITCH])
-    return mul(swung, small_turn(0.0, -angles[arm + p.INWARD], size.arm_hang + angles[arm + p.ABDUCTION]))
+    return mul(swung, small_turn(0.0, -angles[arm + p.INWARD], hang_of(size) + angles[arm + p.ABDUCTION]))
+
+
+@routine
+def hang_of(size: Row) -> float:
+    """The abduction of an arm at rest. A broad trunk is soft, so the arm sinks into it."""
+    return float(size.arm_hang - 0.3 * max(size.arm_hang - _FIRM_HANG, 0.0))
 
 
 @routine
@@ -176,7 +186,7 @@ def _pose_hand(posture: Row, side: int, pose: Floats) -> None:
         curl = index if finger == 0 else others
         curl += _REST_CURL[finger] * math.sin(math.pi * min(curl, 1.0))
         for link in range(3):
-            fan = mix(_FAN[finger] * spread, 0.0, curl) if link == 0 else 0.0
+            fan = mix(mix(_TOGETHER[finger], _FAN[finger], spread), 0.0, curl) if link == 0 else 0.0
             _put(
                 pose,
                 joint + 3 * (finger + 1) + link,

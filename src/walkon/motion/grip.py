@@ -33,12 +33,11 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
-from walkon.motion.arms import DOWN, for_arm, from_shoulder, shoulder_shift, wrist_bend
+from walkon.motion.arm_limits import girdle_lock
+from walkon.motion.arms import DOWN, PALM, for_arm, from_shoulder, shoulder_shift, wrist_bend
 from walkon.motion.limbs import aim_limb
 from walkon.motion.spine import TURN
 
-# The middle of a held bar from the left wrist, in forearms, with the hand hanging palm inward and thumb forward.
-PALM = (-0.112, -0.358, 0.0)
 _SLANT = 0.33  # radians; a bar lies across the palm from the heel of the hand to the root of the index finger
 _EXTENSION = 0.42  # of a wrist that grips
 _SWIVEL = 0.3  # of the elbow, outward from straight behind
@@ -70,7 +69,7 @@ def grip_with_elbow(
     # The hand's angles depend on the arm's and the shoulder moves with the arm, so they settle together.
     for attempt in range(4):
         if attempt:
-            lower, shoulder = mul(upper, about_x(-elbow)), _shoulder_shift(posture, size, upper)
+            lower, shoulder = mul(upper, about_x(-elbow)), _shoulder_shift(posture, size, abilities, side, upper)
             hand = _hand_angles(mul(inverse(lower), _hand_round(bar, rotate(lower, DOWN))), abilities, side)
         upper, elbow = _reach(size, abilities, side, sub(target, shoulder), hand, pole)
     _blend_in(posture, side, upper, elbow, hand, weight)
@@ -83,7 +82,7 @@ def grip_at_angles(posture: Row, size: Row, abilities: Row, side: int, point: Ve
     upper, elbow, shoulder = NO_TURN, 0.0, NOWHERE
     for _ in range(3):
         upper, elbow = _reach(size, abilities, side, sub(target, shoulder), hand, _ELBOW_OUT)
-        shoulder = _shoulder_shift(posture, size, upper)
+        shoulder = _shoulder_shift(posture, size, abilities, side, upper)
     _blend_in(posture, side, upper, elbow, hand, weight)
 
 
@@ -101,11 +100,11 @@ def _blend_in(posture: Row, side: int, upper: Quat, elbow: float, hand: Vec, wei
 
 
 @routine
-def _shoulder_shift(posture: Row, size: Row, upper: Quat) -> Vec:
+def _shoulder_shift(posture: Row, size: Row, abilities: Row, side: int, upper: Quat) -> Vec:
     """How far the girdle, following the arm and shrugging, carries the shoulder from its neutral place."""
-    collar = (size.collar[0], size.collar[1], size.collar[2])
-    carried = add(collar, shoulder_shift(size, rotate(upper, DOWN), 1.0))
-    return sub(rotate(small_turn(0.0, 0.0, posture.shrug), carried), collar)
+    collar, free = (size.collar[0], size.collar[1], size.collar[2]), 1.0 - girdle_lock(abilities, side)
+    carried = add(collar, shoulder_shift(size, rotate(upper, DOWN), free))
+    return sub(rotate(small_turn(0.0, 0.0, free * posture.shrug), carried), collar)
 
 
 @routine

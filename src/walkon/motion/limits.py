@@ -46,6 +46,12 @@ def hold_spines(postures: Rows, sizes: Rows, abilities: Rows, rotations: Floats)
             orient(posture.angles, p.HEAD_PITCH, mul(chest, mul(about_y(yaw), mul(about_x(pitch), about_z(roll)))))
 
 
+@kernel
+def plan_trunk(angles: Floats, size: Row, abilities: Row) -> None:
+    """Change a planned pose's chest as the backstop will."""
+    _hold_trunk(angles, size, abilities)
+
+
 @routine
 def _hold_trunk(angles: Floats, size: Row, abilities: Row) -> Quat:
     """Five vertebrae do not add up to the channels' differences exactly, so the channels are corrected in turns."""

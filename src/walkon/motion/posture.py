@@ -29,6 +29,7 @@ POSTURE = np.dtype(
         ("step", "f8"),  # how far the current step has gone, from 0 to 1
         ("still", "f8"),  # 1 standing, 0 stepping
         ("seated", "f8"),  # 1 on a seat, 0 on the feet
+        ("resting", "f8"),  # from 0 as the seat takes the weight to 1 sitting back on it
         ("lowered", "f8"),  # metres by which sitting brings the head down
         ("gripping", "f8", 2),  # how much of each arm an aid has
         ("crouch", "f8"),  # metres below its neutral height that the knees let the pelvis down to, if any

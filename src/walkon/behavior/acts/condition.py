@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from walkon.behavior.acts.act import RIGID, Act, Situation, Times
+from walkon.behavior.acts.act import RIGID, Act, Refusal, Situation, Times
 from walkon.behavior.acts.attributes import Attributes
 from walkon.behavior.schedule import Phase, Timing
 from walkon.body.aids import read_aid
@@ -11,6 +11,7 @@ from walkon.body.condition import Condition
 from walkon.body.impairments import FIELDS, read_impairment
 from walkon.errors import InputError
 from walkon.gait.group import Walker
+from walkon.gait.terrain.passing import off_stairs
 
 AID_NOT_USABLE = "AID_NOT_USABLE"
 _FADE = Timing(("start", "end"), (Phase(0.0, 2.0, give=RIGID),))
@@ -26,6 +27,10 @@ class ChangeOfCondition(Act):
         except InputError as error:
             raise attributes.refusal(str(error)) from None
         unfit = self._changed(before).fitted[1]
+        if (aid := self._changed(before).fitted[0]) != before.fitted[0]:
+            walker = situation.walker
+            if why := off_stairs(self._stage.walkers.place, walker.size, aid, walker.station[:2], walker.level):
+                raise Refusal(AID_NOT_USABLE, why)
         if unfit and unfit != before.fitted[1]:
             self.warnings = ((AID_NOT_USABLE, unfit),)
 

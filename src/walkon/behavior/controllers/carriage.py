@@ -25,7 +25,7 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
-from walkon.motion.arms import hanging, off_thigh, thigh_from_shoulder
+from walkon.motion.arms import hang_of, hanging, off_thigh, thigh_from_shoulder
 from walkon.motion.ranges import RESTING_ELBOW, ends, lifting_strength, within
 from walkon.motion.reaching import arm_end, thigh_push, trunk_push
 
@@ -99,7 +99,7 @@ def carry_arms(postures: Rows, sizes: Rows, abilities: Rows) -> None:
 
             # A hand that is carried in front has no thigh to pass.
             carried = ease(angles[arm + p.ELBOW] - elbow, math.radians(5), math.radians(35))
-            angles[arm + p.ABDUCTION] -= 0.5 * carried * size.arm_hang
+            angles[arm + p.ABDUCTION] -= 0.9 * carried * hang_of(size)
             # Clothes give, so the body does not stop the first of the swing.
             swing = carried * _SWING_INTO_CLOTHES * math.tanh(posture.swing[side] / _SWING_INTO_CLOTHES)
             angles[arm + p.FLEXION] -= swing
@@ -122,7 +122,7 @@ def _change(posture: Row, size: Row, abilities: Row, side: int, channel: int) ->
     if channel == p.FLEXION:
         angle += 0.7 * posture.angles[p.CHEST_PITCH]
     elif channel == p.ABDUCTION:
-        angle += size.arm_hang
+        angle += hang_of(size)
     low, high = ends(abilities, joint, axis)
     return float(within(angle + abilities.held[joint, axis], low, high, _SOFTNESS) - angle)
 
@@ -136,7 +136,7 @@ def _off_body(posture: Row, size: Row, side: int, upper: Quat, carried: float) -
         along = 0.4 * (attempt % 5)  # forearms from the elbow
         inward = max(along - 1.0, 0.0) * math.sin(angles[arm + p.WRIST_FLEXION]) * math.cos(angles[arm + p.PRONATION])
         point = rotate(upper, arm_end(size, angles[arm + p.ELBOW], scale((-inward, -along, 0.0), size.forearm)))
-        margin = size.arm_radius * (0.95 if along == 0.0 else 1.15)
+        margin = size.arm_radius * (mix(0.7, 0.3, carried) if along == 0.0 else 1.15)
         push = add(trunk_push(size, point, margin), thigh_push(sub(point, hip), thigh, size.thigh_radius + margin))
         if along > 0.0:
             # A carried forearm gives way forward, so that the elbow stays by the side.

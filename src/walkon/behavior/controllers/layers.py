@@ -80,7 +80,7 @@ class Layers:
             reach.reach_arms(self.reaches.rows, postures, sizes, abilities, now)
         if self._anyone_limited:
             tremor.shake_arms(states, postures, abilities, now)
-            hold_arms(postures, abilities)
+            hold_arms(postures, sizes, abilities)
         pose_arms(postures, rotations)
         if len(self.gazes.rows):
             gaze.aim_eyes(self.gazes.rows, postures, sizes, now)

@@ -7,7 +7,7 @@ import numpy as np
 from walkon.arrays import Floats, Row
 from walkon.body import abilities as a
 from walkon.gait.chairs.seating import lean_at, leg_frames, trunk_angles
-from walkon.motion.grip import PALM
+from walkon.motion.arms import PALM
 from walkon.motion.limbs import limb_length
 
 _ADULT_ARM, _ADULT_LEG = 0.645, 0.93  # metres from shoulder to palm, and the hip's height, at 1.75 m

@@ -69,7 +69,7 @@ class Chairs:
         for spell in [spell for spell in self._rising if now >= spell.rider.chair.rises_at + SITTING_SECONDS]:
             self._rising.remove(spell)
             posture = self._walkers.postures.rows[spell.person]
-            posture["seated"] = posture["lowered"] = posture["gripping"] = 0.0
+            posture["seated"] = posture["resting"] = posture["lowered"] = posture["gripping"] = 0.0
 
     def carry(self, now: float) -> None:
         """Adjust the base postures, before gaze and gestures."""

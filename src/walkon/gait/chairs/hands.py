@@ -25,14 +25,14 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
-from walkon.motion.arms import from_shoulder
-from walkon.motion.grip import NOWHERE, PALM, grip_with_elbow
+from walkon.motion.arms import PALM, from_shoulder
+from walkon.motion.grip import NOWHERE, grip_with_elbow
 from walkon.motion.spine import PLACE, TURN
 
 STICK = 0.22  # forearms from the joystick's pivot to the palm
-_THROW = 0.32  # radians
+_THROW, _DROOP = 0.32, 0.22  # radians
 _DIP, _CLEAR = 0.42, 0.1  # rim radii by which a returning hand swings toward the hub, and outward
-_RELAXED = (0.2, 0.26, 0.15, 0.1)  # index, other fingers, thumb and spread
+_RELAXED = (0.1, 0.12, 0.1, 0.1)  # index, other fingers, thumb and spread
 _CHANGE_OF_HANDS = 1.0  # seconds
 
 
@@ -54,6 +54,9 @@ def place_hands(chairs: Rows, sizes: Rows, abilities: Rows, postures: Rows, now:
                 point, thumbward, hold, closed = _on_rim(chair, able, side, share, now)
                 point = add(origin, rotate(turn, point))
                 point, weight = _from_lap(size, posture, side, turn, point, hold), glide(stage, 0.0, 0.38)
+                # The hands come to the lap from above and outside, clear of thighs that are still rising.
+                clear = 0.4 * size.forearm * (1.0 - ease(stage, 0.25, 0.7))
+                point = add(point, rotate(turn, ((1.0 - 2.0 * side) * 0.5 * clear, 0.5 * clear, clear)))
             point = _short_of_straight(point, posture, size, side)
             first = p.ARM[side] + p.INDEX_CURL
             angles = posture.angles
@@ -63,6 +66,8 @@ def place_hands(chairs: Rows, sizes: Rows, abilities: Rows, postures: Rows, now:
             for channel in range(4):
                 loose = mix(before[channel], _RELAXED[channel], weight)
                 angles[first + channel] = mix(loose, angles[first + channel], closed)
+            if not chair.build.powered:  # A hand in the lap droops from the wrist, which lies on top of the thigh.
+                angles[p.ARM[side] + p.WRIST_FLEXION] += _DROOP * (1.0 - hold) * weight
             posture.gripping[side] = hold * weight
 
 
@@ -124,8 +129,8 @@ def _on_rim(chair: Row, abilities: Row, side: int, share: float, now: float) -> 
 def _from_lap(size: Row, posture: Row, side: int, turn: Quat, rim: Vec, hold: float) -> Vec:
     """Part of the way from the top of a thigh to the rim, over the tyre."""
     hip, knee, left = vec_at(posture.hips, side), vec_at(posture.knees, side), rotate(turn, (1.0, 0.0, 0.0))
-    top = scale(unit(cross(sub(knee, hip), left)), 0.95 * size.thigh_radius + 0.008)
-    lap = add(add(between(hip, knee, 0.7), top), scale(left, (0.2 - 0.4 * side) * size.thigh_radius))
+    top = scale(unit(cross(sub(knee, hip), left)), 1.268 * size.thigh_radius + 0.008)
+    lap = add(add(between(hip, knee, 0.73), top), scale(left, (0.12 - 0.24 * side) * size.thigh_radius))
     return add(between(lap, rim, hold), scale((0.0, size.forearm, 0.0), 1.3 * hold * (1.0 - hold)))
 
 

@@ -9,6 +9,7 @@ from walkon.gait.chairs.chair import HEIGHT, PITCH, ROLL, lowering, settled, sta
 from walkon.gait.chairs.chassis import along_path, frame_at, place_at, wheel_angle
 from walkon.gait.chairs.seating import lean_at, leg_frames, trunk_angles, within
 from walkon.gait.chairs.strokes import hand_angle, hold_at
+from walkon.gait.hips import hip_allows
 from walkon.geometry.easing import clamp, ease, glide, mix, wrap
 from walkon.geometry.rigid import (
     NO_TURN,
@@ -55,7 +56,8 @@ def _seat_trunk(chair: Row, size: Row, abilities: Row, posture: Row, stage: floa
     posture.x, posture.z = x + ahead * math.sin(heading), z + ahead * math.cos(heading)
     posture.heading = heading + (1.0 - low) * wrap(posture.heading - heading)
     posture.ground = mix(posture.ground, along_path(chair, HEIGHT, share), low)
-    posture.seated, posture.lowered = low, low * (size.leg - chair.build.hip[1])
+    posture.seated = posture.resting = low
+    posture.lowered = low * (size.leg - chair.build.hip[1])
 
     _, pelvis, chest, lean = trunk_angles(abilities)
     pitch, roll = along_path(chair, PITCH, share), along_path(chair, ROLL, share)
@@ -167,7 +169,7 @@ def _solve_leg(
         spare = math.sqrt(out * out + reach * reach - length(toward) ** 2) - abs(out)
         toward = add(toward, scale(ahead, spare))
     thigh = aim_limb(size.thigh, size.shank, knee, unit(toward), rotate(like, (1.0, 0.0, 0.0)))
-    at_hip = _flexed_within(mul(inverse(pelvis), thigh), abilities, a.HIP[side])
+    at_hip = hip_allows(mul(inverse(pelvis), thigh), abilities, side)
     thigh = mul(pelvis, at_hip)
     put_vec(posture.hips, side, hip)
     put_vec(posture.knees, side, add(hip, rotate(thigh, (0.0, -size.thigh, 0.0))))

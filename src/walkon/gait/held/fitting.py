@@ -10,7 +10,7 @@ from walkon.body.aids import SIDE_NAMES, Aid, spared_leg
 from walkon.gait import cycles as c
 from walkon.gait.held import rows as r
 from walkon.motion import posture as p
-from walkon.motion.grip import PALM
+from walkon.motion.arms import PALM
 
 # A forearm crutch: its grip is ahead of its shaft, and its cuff leans back along the forearm.
 CRUTCH_GRIP_AHEAD, CRUTCH_BEND = 0.06, math.radians(14)

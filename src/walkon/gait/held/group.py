@@ -48,6 +48,7 @@ class HeldAids:
             self._next_gone = min(self._next_gone, old["until"] + r.CHANGE_SECONDS)
         if aid:
             since = now + (1.0 - r.HANDS_SHARE) * r.CHANGE_SECONDS if had else now  # The hands wait for the old to go.
+            since = max(since, float(state["began"]) - r.CHANGE_SECONDS)  # They may still be rising from a chair.
             new["person"], new["since"], new["until"] = person, -math.inf if at_once else since, math.inf
             self._holdings.append()
             self._holdings.rows[-1], walkers.follower = new, self

@@ -21,8 +21,8 @@ from walkon.geometry.rigid import (
 )
 from walkon.kernels import routine
 from walkon.motion import posture as p
-from walkon.motion.arms import shoulder_on
-from walkon.motion.grip import PALM
+from walkon.motion.arm_limits import girdle_lock
+from walkon.motion.arms import PALM, shoulder_on
 from walkon.motion.limbs import limb_length
 from walkon.motion.spine import PLACE, TURN, chest_on
 
@@ -46,6 +46,14 @@ def nearest_grip(size: Row, abilities: Row, side: int) -> float:
     """How close to its shoulder the elbow's range lets a hand hold something."""
     most_bend = abilities.ranges[a.ELBOW[side], a.FLEXION, a.POSITIVE]
     return limb_length(size.upper_arm, (1.0 - PALM[1]) * size.forearm, most_bend - 0.25)
+
+
+@routine
+def sunk(holding: Row, posture: Row, size: Row, shoulder: Vec) -> float:
+    """From 0 to 1, how far sitting or crouching has brought a shoulder too low to lean on a stick."""
+    drop = posture.ground + size.shoulder[1] - shoulder[1]
+    bending = max(ease(posture.seated, 0.0, 0.4), ease(posture.crouch, 0.0, 0.08 * holding.scale))
+    return bending * ease(drop, 0.02 * holding.scale, 0.3 * holding.scale)
 
 
 @routine
@@ -81,6 +89,7 @@ def lean_to_reach(
 ) -> None:
     """Bring each of the holding's anchors within its span of the shoulder."""
     angles, to_own = posture.angles, inverse(about_y(posture.heading))
+    free = 1.0 - max(holding.sides[0] * girdle_lock(abilities, 0), holding.sides[1] * girdle_lock(abilities, 1))
     for attempt in range(2 * _PASSES):
         hand = attempt % 2
         if not holding.sides[hand]:
@@ -95,7 +104,7 @@ def lean_to_reach(
         # The trunk bends about as if it were hinged a third of the way up.
         x, y, z = rotate(to_own, sub(shoulder, between(root, vec_at(posture.chest, PLACE), 0.36)))
         u, v, w = rotate(to_own, unit(toward))
-        spare = (posture.shrug - _LOWEST_SHRUG) / -_LOWEST_SHRUG
+        spare = free * (posture.shrug - _LOWEST_SHRUG) / -_LOWEST_SHRUG
         gains = (y * w - z * v, z * u - x * w, x * v - y * u, size.collar[0] * v * spare)
         total = 0.02 * holding.scale**2
         for channel in range(4):

@@ -83,7 +83,7 @@ def grip_aids(holdings: Rows, sizes: Rows, abilities: Rows, postures: Rows, now:
                 hold_stick(holding, hand, posture, size, able, weight)
             else:
                 grip, forward = vec_at(holding.anchors, hand), rotate(quat_at(holding.turns, 0), (0.0, 0.0, 1.0))
-                grip_bar(posture, size, able, hand, grip, forward, weight * (1.0 - posture.seated))
+                grip_bar(posture, size, able, hand, grip, forward, weight * (1.0 - posture.resting))
 
 
 @routine

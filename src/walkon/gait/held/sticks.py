@@ -4,7 +4,7 @@ import math
 
 from walkon.arrays import Row
 from walkon.gait.held import fitting as f
-from walkon.gait.held.leaning import nearest_grip, shoulder_at
+from walkon.gait.held.leaning import nearest_grip, shoulder_at, sunk
 from walkon.gait.held.resting import carried
 from walkon.gait.held.rows import CANE, HEADING
 from walkon.geometry.easing import clamp, ease, mix, soft_max, soft_min
@@ -23,6 +23,7 @@ from walkon.geometry.rigid import (
     mul,
     put_quat,
     put_vec,
+    quat_at,
     rotate,
     scale,
     sub,
@@ -30,10 +31,12 @@ from walkon.geometry.rigid import (
     vec_at,
 )
 from walkon.kernels import routine
-from walkon.motion.grip import NOWHERE, PALM, grip_with_elbow
+from walkon.motion.arms import PALM, shoulder_on
+from walkon.motion.grip import NOWHERE, grip_with_elbow
 from walkon.motion.limbs import limb_bend
+from walkon.motion.spine import PLACE, TURN
 
-_LIFT = 0.028  # metres for an adult
+_LIFT, _DOWN_THE_SHAFT, _BEFORE_SHOULDER = 0.028, 0.08, 0.17  # metres for an adult
 _CRUTCH_SPLAY = 0.3  # radians by which a crutch's elbow turns out from straight behind
 
 
@@ -61,22 +64,44 @@ def span_of(holding: Row, size: Row, hand: int) -> float:
 @routine
 def hold_stick(holding: Row, hand: int, posture: Row, size: Row, abilities: Row, weight: float) -> None:
     shoulder, tip = shoulder_at(posture, size, hand), vec_at(holding.anchors, hand)
-    # Someone seated lets go of a crutch, which stands as it did.
-    let_go = 0.0 if holding.kind == CANE else posture.seated
-    shoulder = (shoulder[0], shoulder[1] + (posture.lowered if let_go else 0.0), shoulder[2])
+    outward, facing, k = 1.0 - 2.0 * hand, about_y(posture.heading), holding.scale
     # Only when the trunk can lean no further does the hand take the tip off the ground.
     span, level = span_of(holding, size, hand), math.hypot(shoulder[0] - tip[0], shoulder[2] - tip[2])
     tip = (tip[0], max(tip[1], shoulder[1] - math.sqrt(max(span * span - level * level, 0.0))), tip[2])
 
+    # Someone who sits or crouches stands the stick up beside them, placed as if for a shoulder above it.
+    low, nearest, above = sunk(holding, posture, size, shoulder), nearest_grip(size, abilities, hand), shoulder
+    if low > 0.0:
+        above = between(shoulder, add(tip, scale(_stood_up(holding, hand, facing, shoulder, tip, nearest), span)), low)
     if holding.kind == CANE:
-        grip, turn = _lean_cane(holding, hand, posture, shoulder, tip, nearest_grip(size, abilities, hand))
-        elbow = NOWHERE
+        grip, turn = _lean_cane(holding, hand, posture, above, tip, nearest)
+        palm, bar, elbow = grip, (0.0, 0.0, 1.0), NOWHERE
+        if low > 0.0:  # The elbow stays down when the handle comes up to the shoulder.
+            neutral = shoulder_on(size, hand, vec_at(posture.chest, PLACE), quat_at(posture.chest, TURN))
+            elbow = add(neutral, scale(rotate(facing, (0.4 * outward, -0.6, -1.0)), 0.05 * k * low * low))
     else:
-        grip, turn, elbow = _lean_crutch(holding, hand, posture, size, shoulder, tip)
+        # The forearm comes out of the cuff, and the hand slides to the shaft.
+        grip, turn, elbow = _lean_crutch(holding, hand, posture, size, above, tip)
+        palm = add(grip, rotate(turn, (0.0, -_DOWN_THE_SHAFT * k * low * low, -f.CRUTCH_GRIP_AHEAD * k * low)))
+        bar = (0.0, low, 1.0 - low)
+        elbow = between(elbow, add(shoulder, rotate(facing, (0.14 * outward * k, -0.2 * k, -0.25 * k))), low)
     piece = 0 if holding.kind == CANE else hand
     put_vec(holding.places, piece, grip)
     put_quat(holding.turns, piece, turn)
-    grip_with_elbow(posture, size, abilities, hand, grip, rotate(turn, (0.0, 0.0, 1.0)), elbow, weight * (1.0 - let_go))
+    grip_with_elbow(posture, size, abilities, hand, palm, rotate(turn, bar), elbow, weight)
+
+
+@routine
+def _stood_up(holding: Row, hand: int, facing: Quat, shoulder: Vec, tip: Vec, nearest: float) -> Vec:
+    """The direction of a stick that is nearly upright, tipped as far as the arm needs to hold it."""
+    ahead = rotate(inverse(facing), sub(shoulder, tip))[2] + _BEFORE_SHOULDER * holding.scale
+    up = unit(rotate(facing, (-0.07 * (1.0 - 2.0 * hand), 1.0, soft_max(ahead / holding.height, -0.1, 0.1))))
+    for _ in range(5):
+        away = sub(add(tip, scale(up, holding.height)), shoulder)
+        apart = length(away)
+        lacking = soft_max(nearest + 0.03 - apart, 0.0, 0.03) - soft_max(apart - 0.88 * holding.reach[hand], 0.0, 0.03)
+        up = unit(add(up, scale((away[0], 0.0, away[2]), lacking / (apart * holding.height))))
+    return up
 
 
 @routine

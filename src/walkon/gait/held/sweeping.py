@@ -3,7 +3,7 @@
 import math
 
 from walkon.arrays import Row, Rows
-from walkon.gait.held.leaning import nearest_grip, shoulder_at
+from walkon.gait.held.leaning import nearest_grip, shoulder_at, sunk
 from walkon.gait.held.models import BALL_RADIUS
 from walkon.gait.held.resting import beside, over_edges
 from walkon.gait.held.rows import Y
@@ -79,7 +79,13 @@ def hold_white_cane(
     ball = soft_min(ball, posture.ground + (0.24 + 0.8 * out * out) * k, 0.05 * k)
 
     sweeping = add(shoulder, rotate(facing, (-outward * _INWARD * reach, -_DOWN * reach, _FORWARD * reach)))
-    upright = add(shoulder, rotate(facing, (0.0, cane - size.shoulder[1], 0.6 * reach)))
+    # Someone who sits or crouches lifts it to the outside of their knee, and their hand slides down it.
+    low = sunk(holding, posture, size, shoulder)
+    aside = outward * low * (holding.grip_out + 0.04 * k - size.shoulder[0])
+    ball += 0.08 * k * math.sqrt(posture.seated * (1.0 - posture.seated)) * ease(posture.seated, 0.0, 0.02)
+    upright = add(
+        shoulder, rotate(facing, (aside, cane - size.shoulder[1] - 0.06 * k * low, (0.6 - 0.1 * low) * reach))
+    )
     ball = soft_max(ball, sweeping[1] - 0.86 * cane, 0.05 * k)  # Over stairs that go down it hovers.
     grip = between(add(upright, (0.0, max(ball - posture.ground, 0.0), 0.0)), sweeping, out)
     # The tip keeps to a line across the path, whatever the shoulders do.
@@ -87,22 +93,26 @@ def hold_white_cane(
     left = sweep * _half_width(holding, size)
     ahead = from_z + math.sqrt(max(cane * cane - (sweeping[1] - ball) ** 2 - (left - from_x) ** 2, 0.01 * cane * cane))
     gone = ease(out, 0.02, 1.0)
-    left, ahead = mix(outward * size.shoulder[0], left, gone), mix(_UPRIGHT_AHEAD * k, ahead, 1.0 - (1.0 - gone) ** 1.5)
+    left, ahead = (
+        mix(outward * size.shoulder[0] + aside, left, gone),
+        mix(_UPRIGHT_AHEAD * k, ahead, 1.0 - (1.0 - gone) ** 1.5),
+    )
     x, z = beside(posture.x, posture.z, posture.heading, left, ahead)
     tip = (x, ball, z)
 
     # An elbow that bends little holds it further off.
     nearest, up = nearest_grip(size, abilities, hand), unit(sub(grip, tip))
+    held = mix(cane, min(length(sub(grip, tip)), cane), ease(low, 0.0, 0.3))
     for _ in range(4):
-        lacking = soft_max(nearest - length(sub(add(tip, scale(up, cane)), shoulder)), 0.0, 0.02 * k)
-        up = unit(add(up, rotate(facing, (0.0, 0.0, 1.3 * lacking / cane))))
+        lacking = soft_max(nearest - length(sub(add(tip, scale(up, held)), shoulder)), 0.0, 0.02 * k)
+        up = unit(add(up, rotate(facing, (0.0, 0.0, 1.3 * lacking / held))))
     grip = add(tip, scale(up, cane))
     across = unit(cross(up, rotate(facing, (0.0, 0.0, 1.0))))
     put_vec(holding.places, 0, grip)
     put_quat(holding.turns, 0, from_axes(across, up, cross(across, up)))
     # Upright it is held in a fist. Held out, it lies along the index finger and the wrist swings it.
     wrist = (mix(0.0, 0.15, out), mix(-0.35, -0.3 - 0.35 * outward * sweep, out), mix(-0.3, -0.4, out))
-    grip_at_angles(posture, size, abilities, hand, grip, wrist, weight)
+    grip_at_angles(posture, size, abilities, hand, add(tip, scale(up, held)), wrist, weight)
     index = p.ARM[hand] + p.INDEX_CURL
     posture.angles[index] = mix(posture.angles[index], 0.12, weight * out)
 

@@ -11,6 +11,7 @@ from walkon.body import abilities as a
 from walkon.body import hanim
 from walkon.gait.cycles import stride_at
 from walkon.gait.held.leaning import shoulder_at
+from walkon.gait.hips import hip_allows
 from walkon.geometry.easing import clamp, ease, mix, ramp, soft_clamp, soft_max
 from walkon.geometry.rigid import (
     NO_TURN,
@@ -84,14 +85,17 @@ def raise_leg(
         lacking = soft_max(depth - room, 0.0, 0.03 * size.leg) / size.leg
         slope, knee = slope + 1.2 * lacking, _allowed(knee + 2.8 * lacking, abilities, a.KNEE[side])
     hip = slope + posture.angles[p.PELVIS_PITCH]
-    thigh = mul(small_turn(0.0, 0.0, 0.03 - 0.06 * side), about_x(-_allowed(hip, abilities, a.HIP[side])))
+    thigh = mul(about_x(-hip), small_turn(0.0, 0.0, 0.03 - 0.06 * side))
     # The knee leads, so that the foot lifts before it moves.
     early, weight = 1.0 - (1.0 - weight) ** 2, weight * (1.0 - posture.seated)
     early *= 1.0 - posture.seated
+    everted = abilities.ranges[a.ANKLE[side], a.ABDUCTION]
     foot = about_x(-_allowed(-0.05, abilities, a.ANKLE[side]))
+    foot = mul(foot, small_turn(0.0, 0.0, (1.0 - 2.0 * side) * clamp(0.0, everted[0], everted[1])))
     for link, turn in enumerate((thigh, about_x(knee), foot, NO_TURN)):
         joint = hanim.HIP[side] + link
         put_quat(pose, joint, blend(quat_at(pose, joint), turn, weight if link == 2 else early))
+    put_quat(pose, hanim.HIP[side], hip_allows(quat_at(pose, hanim.HIP[side]), abilities, side))
     down = rotate(mul(quat_at(pose, hanim.ROOT), quat_at(pose, hanim.HIP[side])), (0.0, -size.thigh, 0.0))
     put_vec(posture.knees, side, add(vec_at(posture.hips, side), down))
 

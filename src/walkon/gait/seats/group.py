@@ -5,15 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from walkon.arrays import Floats
-from walkon.gait.group import Walkers
+from walkon.gait.group import Walker, Walkers
 from walkon.gait.seats import posing
-from walkon.gait.seats.spells import STOOL
+from walkon.gait.seats.fitting import Unfit, fit_spell
+from walkon.gait.seats.spells import STOOL, current, depth
 from walkon.geometry.easing import ease
 from walkon.geometry.rigid import about_y
 from walkon.motion.take import Placed
 from walkon.world.furniture import stool
 
 _APPEARING_SECONDS = 0.4
+_WORTH_MOVING = 0.005  # metres
+_ON_HEEL = 0.03  # leg lengths by which a foot that rolls onto its heel brings the ankle back
 
 
 class Seats:
@@ -25,6 +28,23 @@ class Seats:
         spells = self._walkers.spells.rows
         held = (spells["seat"] == seat) & (spells["rises_at"] > now)
         return bool(np.delete(held, person, axis=0).any())
+
+    def refit(self, person: int, now: float) -> None:
+        """After a change of condition. A knee that now bends less has its foot put out, or else they get up."""
+        walker = Walker(self._walkers, person)
+        spell = current(walker.spells, now)
+        if spell is None or depth(spell, now) < 1.0:
+            return
+        try:
+            fitted, _ = fit_spell(walker.size, walker.condition, float(spell["height"]))
+        except Unfit:
+            walker.stop(now)
+            return
+        needed = fitted["back"] + fitted["forward"] - spell["back"]
+        if (needed > spell["forward"] + _WORTH_MOVING).any():
+            spell["forward_before"], spell["refitted"] = spell["forward"], now
+            further = needed + _ON_HEEL * walker.size["leg"]
+            spell["forward"] = np.where(needed > spell["forward"] + _WORTH_MOVING, further, spell["forward"])
 
     def carry(self, now: float) -> None:
         """Adjust the base postures, before gaze and gestures."""

@@ -17,6 +17,7 @@ from walkon.motion.grip import grip_bar
 _SEAT_OFF = 0.63  # the depth at which the body meets and leaves the seat
 _LEAN, _FRAIL_LEAN, _SLOUCH = math.radians(37), math.radians(53), math.radians(11)
 _FOOT_OUT = 0.33  # the depth by which a foot has been put out
+_REFIT_SECONDS = 0.9
 _RESTING_HAND = (0.16, 0.2, 0.12, 0.15)  # index, other fingers, thumb and spread
 
 
@@ -29,7 +30,9 @@ def lower_bodies(
             spell = spells[person, slot]
             deep = depth(spell, now)
             if deep > 0.0:
-                _lower(spell, deep, walkers[person], feet[person], sizes[person], abilities[person], postures[person])
+                moved = ramp(now - spell.refitted, 0.0, _REFIT_SECONDS) if spell.refitted else 1.0
+                tables = walkers[person], feet[person], sizes[person], abilities[person], postures[person]
+                _lower(spell, deep, moved, *tables)
 
 
 @kernel
@@ -64,7 +67,10 @@ def _bow(deep: float) -> float:
 
 
 @routine
-def _lower(spell: Row, whole: float, walker: Row, feet: Rows, size: Row, abilities: Row, posture: Row) -> None:
+def _lower(
+    spell: Row, whole: float, moved: float, walker: Row, feet: Rows, size: Row, abilities: Row, posture: Row
+) -> None:
+    """`moved` is how far the feet are on their way to where a change of condition needs them."""
     angles, deep = posture.angles, body_depth(spell, whole)
     back, down, bow = way_back(deep), ease(deep, 0.0, _SEAT_OFF + 0.03), _bow(deep)
     standing = wanted_height(walker, feet, size, posture, hips_of(size, posture))
@@ -79,7 +85,12 @@ def _lower(spell: Row, whole: float, walker: Row, feet: Rows, size: Row, abiliti
     height, out = mix(standing, spell.hips, down), ramp(whole, 0.0, _FOOT_OUT)
     for side in range(2):
         if spell.forward[side] > 0.0:
-            _put_foot_out(feet[side], size, posture, side, spell.forward[side], out)
+            before = spell.forward_before[side]
+            _put_foot_out(
+                feet[side], size, posture, side, mix(before, spell.forward[side], glide(moved, 0.1, 0.9)), out
+            )
+            if before < spell.forward[side]:
+                feet[side].ankle[1] += 0.016 * size.leg * ease(moved, 0.0, 0.2) * ease(1.0 - moved, 0.0, 0.2)
     hips = hips_of(size, posture)
     for side in range(2):
         foot, hip = feet[side], (hips[side][0], hips[side][1] + height, hips[side][2])
@@ -87,13 +98,19 @@ def _lower(spell: Row, whole: float, walker: Row, feet: Rows, size: Row, abiliti
         spare_ankle(foot, size, hip, ankle[1] - 0.02 + 0.5 * (1.0 - ease(deep, 0.0, 0.2)))
         if spell.forward[side] > 0.0:
             # The leg rests on its heel, and the hips swing down about it.
-            roll_to(foot, size, max(max(ankle[0] + 0.1, -0.4) - shank_tilt(foot, size, hip), foot.channels[c.PITCH]))
+            pitch, on_heel = foot.channels[c.PITCH], max(ankle[0] + 0.1, -0.4) - shank_tilt(foot, size, hip)
+            roll_to(
+                foot,
+                size,
+                mix(pitch, max(on_heel, pitch), 1.0 if spell.forward_before[side] else ease(moved, 0.0, 0.2)),
+            )
             lowest, highest = held_at(foot, size, hips[side], knee[1]), held_at(foot, size, hips[side], knee[0] + 0.07)
             held = soft_min(soft_max(height, lowest, 0.004), highest, 0.004)
             height = mix(height, held, ease(out, 0.35, 1.0) * (1.0 - ease(deep, _SEAT_OFF, _SEAT_OFF + 0.1)))
     _lean(spell, deep, feet, size, abilities, posture, height)
     walker.dip += wanted_height(walker, feet, size, posture, hips_of(size, posture)) - height
     posture.seated, posture.lowered = down, standing - height
+    posture.resting = glide(deep, _SEAT_OFF - 0.05, 1.0)
 
 
 @routine

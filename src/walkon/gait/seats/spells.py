@@ -24,6 +24,8 @@ SPELL = np.dtype(
         ("hips", "f8"),  # their height in the world
         ("back", "f8"),  # how far they are behind the footprints
         ("forward", "f8", 2),  # how far each foot is first put out, for a knee that does not bend enough
+        ("forward_before", "f8", 2),  # the same, until a change of condition
+        ("refitted", "f8"),  # the time of that change, or 0
         ("effort", "f8"),  # from 0 to 1
         ("favoured", "f8"),  # from -1 to 1, how far the left leg takes more of the load
     ],

@@ -9,7 +9,7 @@ import numpy as np
 
 from walkon.arrays import Floats, Row
 from walkon.body import abilities as a
-from walkon.body.aids import Aid
+from walkon.body.aids import CHAIRS, Aid
 from walkon.body.needs import leg_trouble
 from walkon.gait.orders import Point
 from walkon.motion.limbs import limb_length
@@ -21,6 +21,7 @@ EITHER = -1  # in place of a side
 _HIGHEST_STEP = 0.42  # leg lengths
 _STEEPEST, _STEEPEST_WITH_FRAME = 25.0, 10.0  # degrees
 _FRAMES, _HIGHEST_FOR_FRAME = ("walker", "rollator"), 0.16
+_AHEAD, _UNDERFOOT = {"walker": 0.3, "rollator": 0.55}, 0.4  # leg lengths
 _TROUBLE = 0.35  # of a leg, from which stairs are taken one at a time
 _FREE_KNEE, _FREE_HIP = math.radians(100), math.radians(75)  # the flexion that step over step needs
 _SPARE_BEND = math.radians(14)  # a leg bends this much more in the air than when it has landed
@@ -80,6 +81,23 @@ def objection(footing: Footing, feature: Feature) -> str | None:
     if abs(feature.rise) > footing.highest:
         way = "rises" if feature.rise > 0.0 else "drops"
         return f"it {way} by {abs(feature.rise):.2f} m, and they manage {footing.highest:.2f} m"
+    return None
+
+
+def room_ahead(size: Row, aid: Aid | None) -> float:
+    """The metres by which an aid that goes in front makes someone stop sooner."""
+    return _AHEAD.get(aid.name if aid else "", 0.0) * float(size["leg"])
+
+
+def off_stairs(place: Place, size: Row, aid: Aid | None, at: Point, level: float) -> str | None:
+    """Why an aid cannot be taken up here, if it keeps people off stairs and there are some underfoot."""
+    if aid is None or (aid.name not in (*_FRAMES, *CHAIRS) and aid.pattern != "swing-through"):
+        return None
+    room = _UNDERFOOT * float(size["leg"])
+    for x, z in ((room, 0.0), (-room, 0.0), (0.0, room), (0.0, -room)):
+        for feature in place.profile(at, (at[0] + x, at[1] + z), level)[0]:
+            if feature.kind == "stairs":
+                return f"aid '{aid.name}' cannot be taken up on the stairs '{feature.element}'."
     return None
 
 
