@@ -60,6 +60,9 @@ class Plan:
             if not clashes:
                 break
             lost |= clashes
+        for behavior in (behavior for behavior in self.block.behaviors if behavior.id in self.times):
+            for kind, message in self.acts[behavior.id].shortfalls(self.times[behavior.id]):
+                self.problems.append(Problem(kind, message, behavior.id, behavior.line))
         self.problems = [*self.block.problems, *lost.values(), *self.problems]
         self.problems.sort(key=lambda problem: problem.line or 0)
 

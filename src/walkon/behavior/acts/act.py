@@ -49,6 +49,10 @@ class Act:
     def __init__(self, timing: Timing) -> None:
         self.timing = timing
 
+    def shortfalls(self, times: Times) -> tuple[tuple[str, str], ...]:
+        """Further warnings, which depend on how the act has been timed."""
+        return ()
+
     def steer(self, walker: Walker, times: Times) -> None:
         """Give the legs their order, if there is one. It is called on doubles too."""
 

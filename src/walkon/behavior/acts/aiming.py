@@ -9,11 +9,11 @@ from walkon.arrays import Bools, Row
 from walkon.behavior.acts.act import Situation
 from walkon.behavior.acts.lexicon import POINTING
 from walkon.behavior.acts.targets import Facing, Target, support_of
-from walkon.behavior.controllers.gesture import ACROSS, BEHIND, MOST_TURN
+from walkon.behavior.controllers.gesture import ACROSS, BEHIND, MOST_TURN, short_of
 from walkon.behavior.controllers.tracks import STROKE
 from walkon.body import abilities as a
 from walkon.geometry.easing import clamp, mix
-from walkon.geometry.rigid import NO_TURN, about_x, rotate, scale, unit
+from walkon.geometry.rigid import NO_TURN, about_x, length, rotate, scale, unit
 from walkon.motion.arm_limits import girdle_lock
 from walkon.motion.arms import DOWN
 from walkon.motion.ranges import limits_upper_body, spine_room
@@ -84,7 +84,8 @@ def _best_lean(size: Row, abilities: Row, side: int, away: float, height: float)
         untip, arms = about_x(-pitch), []
         for bearing in _BEARINGS.tolist():
             x, y, z = rotate(untip, (away * math.sin(bearing), height - waist, away * math.cos(bearing)))
-            wrist = scale(unit((x - out, y + waist - up, z - forward)), 0.98 * arm_length)
+            toward = (x - out, y + waist - up, z - forward)
+            wrist = scale(unit(toward), short_of(length(toward), 0.98 * arm_length))
             arms.append(adapt_arm(size, abilities, side, wrist, _SWIVEL, rotate(untip, DOWN), True))
         if (miss := min(arm.miss for arm in arms)) < least - math.radians(1):
             least, best = miss, (pitch - upright, arms)

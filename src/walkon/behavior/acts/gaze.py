@@ -8,12 +8,13 @@ from walkon.behavior.acts.act import BEYOND_ABILITY, EYES, HOLDING, Situation, T
 from walkon.behavior.acts.attributes import Attributes
 from walkon.behavior.acts.hands import slowed
 from walkon.behavior.acts.targets import Facing, Target, find_target, support_of
-from walkon.behavior.controllers.gaze import EYES_MOST, EYES_MOST_DOWN, EYES_MOST_UP, GIVES_UP
+from walkon.behavior.controllers.gaze import EYES_MOST, EYES_MOST_DOWN, EYES_MOST_UP, GIVES_UP, followed, head_angles
 from walkon.behavior.controllers.tracks import NO_TARGET
 from walkon.behavior.schedule import Phase, Timing
 from walkon.body import abilities as a
 from walkon.gait.group import Walker
-from walkon.geometry.easing import clamp
+from walkon.geometry.easing import clamp, wrap
+from walkon.geometry.rigid import Quat, Vec, about_x, about_y, about_z, add, dot, inverse, mul, rotate, sub
 from walkon.motion.ranges import limits_upper_body, spine_room
 
 # The head's share of the turn, the trunk's share of the head's, and the degrees beyond which the feet turn.
@@ -38,6 +39,7 @@ _DIRECTIONS = {
     "DOWNLEFT": (1, 1),
     "NONE": (0, 0),
 }
+_WAIST = 1.15  # leg lengths up, where the trunk bends as if hinged
 _BLINKS_FROM, _EYES_AT_EASE = math.radians(35), math.radians(18)
 
 
@@ -86,12 +88,13 @@ class Gaze(TrackedAct):
         if not limits_upper_body(abilities):
             return 0.0
         support, (x, y, z) = support_of(situation), facing.target.point
-        eyes = support.ground - support.lowered + situation.walker.size["eye_height"]
-        pitch = math.atan2(eyes - y, math.dist(support.place[:2], (x, z))) + self._offset[1]
-        yaw = (facing.wanted if facing.turns(situation) else facing.target.bearing(support.place)) + self._offset[0]
-        (up, down), (right, left) = _spine_sweep(abilities, 0), _spine_sweep(abilities, 1)
-        across = yaw - clamp(yaw, right - EYES_MOST, left + EYES_MOST) if abs(yaw) < GIVES_UP else 0.0
-        return math.hypot(across, pitch - clamp(pitch, up - EYES_MOST_UP, down + EYES_MOST_DOWN))
+        at_x, at_z, heading = support.place
+        yaw = facing.wanted if facing.turns(situation) else math.atan2(x - at_x, z - at_z) - heading
+        if situation.walker.going and abs(wrap(yaw + self._offset[0])) >= GIVES_UP:
+            return 0.0  # Someone who walks past a thing lets it go.
+        away, height = math.dist(support.place[:2], (x, z)), y - support.ground + support.lowered
+        point = (away * math.sin(yaw), height, away * math.cos(yaw))
+        return _eyes_short(situation.walker.size, abilities, point, self._offset, self._head_share)
 
     def _timing(self, turning: Phase, returning: Phase) -> Timing:
         return Timing(("start", "ready", "relax", "end"), (turning, Phase(0.0, 1.5, give=HOLDING), returning))
@@ -144,3 +147,40 @@ def _spine_sweep(abilities: Row, channel: int) -> tuple[float, float]:
     """The least and most pitch (0) or yaw (1) that the neck and trunk give the head together."""
     neck, trunk = (spine_room(abilities, joint, channel) for joint in (a.NECK, a.TRUNK))
     return neck[0] + trunk[0], neck[1] + trunk[1]
+
+
+def _eyes_short(size: Row, abilities: Row, point: Vec, offset: tuple[float, float], head_share: float) -> float:
+    """The angle by which the eyes miss a point in the walker's frame.
+
+    The head is aimed from where an upright body has it. A trunk that is bent then moves the eyes, and tips them.
+    """
+    waist = (0.0, _WAIST * size["leg"], 0.0)
+    above = (0.0, size["eye_height"] - waist[1], 0.09 * size["leg"])
+
+    def seen_from(eyes: Vec) -> tuple[float, float, float]:
+        toward = sub(point, add(waist, eyes))
+        pitch, yaw = _angles_of(toward)
+        return pitch + offset[1], wrap(yaw + offset[0]), math.hypot(toward[0], toward[2])
+
+    aimed, trunk = head_angles(*followed(*seen_from(above)), head_share), []
+    for channel, wanted in enumerate((*aimed, 0.0)):
+        beyond_neck = wanted - clamp(wanted, *spine_room(abilities, a.NECK, channel))
+        trunk.append(clamp(beyond_neck, *spine_room(abilities, a.TRUNK, channel)))
+    chest = _turn(*trunk)
+    neck = (*_angles_of(rotate(mul(inverse(chest), _turn(*aimed, 0.0)), (0.0, 0.0, 1.0))), -trunk[2])
+    head = mul(chest, _turn(*(clamp(it, *spine_room(abilities, a.NECK, axis)) for axis, it in enumerate(neck))))
+    seen = seen_from(rotate(chest, above))
+    sight = rotate(_turn(seen[0], seen[1], 0.0), (0.0, 0.0, 1.0))
+    down, across = _angles_of(rotate(mul(inverse(head), _turn(*followed(*seen), 0.0)), (0.0, 0.0, 1.0)))
+    allowed = _turn(clamp(down, -EYES_MOST_UP, EYES_MOST_DOWN), clamp(across, -EYES_MOST, EYES_MOST), 0.0)
+    return math.acos(min(dot(rotate(mul(head, allowed), (0.0, 0.0, 1.0)), sight), 1.0))
+
+
+def _turn(pitch: float, yaw: float, roll: float) -> Quat:
+    return mul(about_y(yaw), mul(about_x(pitch), about_z(roll)))
+
+
+def _angles_of(direction: Vec) -> tuple[float, float]:
+    """Pitch and yaw."""
+    x, y, z = direction
+    return math.atan2(-y, math.hypot(x, z)), math.atan2(x, z)

@@ -9,7 +9,7 @@ from walkon.arrays import Row
 from walkon.behavior.acts.act import BEYOND_ABILITY, HANDS, SEVEN_POINTS, Situation, Times, TrackedAct
 from walkon.behavior.acts.aiming import UNADAPTED, plan_aim
 from walkon.behavior.acts.attributes import Attributes
-from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed
+from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed, tiring
 from walkon.behavior.acts.lexicon import GESTURES, POINTING, Shape
 from walkon.behavior.acts.targets import Facing, find_target
 from walkon.behavior.controllers.gesture import FORWARD, HAND
@@ -37,11 +37,14 @@ class _ArmAct(TrackedAct):
         rise, *rest = slowed(shape.phases, abilities, arm_joints(sides))
         timing = Timing(SEVEN_POINTS, (replace(rise, natural=max(rise.natural, at_least)), *rest))
         super().__init__(timing, situation.stage.layers.gestures, situation.person, len(sides))
-        self._shape, self._sides = shape, sides
+        self._shape, self._sides, self._abilities = shape, sides, abilities
         self._smallness = [float(abilities["smallness"][arm_joints([side])].mean()) for side in sides]
         self._stiffness = [float(abilities["stiffness"][a.WRIST[side]]) for side in sides]
         self._arms = [UNADAPTED for _ in sides]
         self.claims = tuple(HANDS[side] for side in sides)
+
+    def shortfalls(self, times: Times) -> tuple[tuple[str, str], ...]:
+        return tiring(self._abilities, self._sides, times["relax"] - max(times["ready"], times["stroke"] - 0.5))
 
     def fill(self, row: Row, index: int) -> None:
         smallness = self._smallness[index]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from walkon.arrays import Row
 from walkon.behavior.acts.act import BEYOND_ABILITY, HANDS, Refusal, Situation
 from walkon.behavior.acts.attributes import Attributes
+from walkon.behavior.controllers.effort import endurance, unspent
 from walkon.behavior.schedule import Phase
 from walkon.body import abilities as a
 from walkon.body.hanim import LEFT, RIGHT
@@ -22,6 +23,7 @@ _HEALTHY = a.healthy()
 _DEFICITS = ("stiffness", "slowness", "smallness", "action_tremor", "incoordination")
 # In the units of `_hardship`: what it takes to use the other hand, and to let go of an aid.
 _HABIT, _LETTING_GO = 0.08, 0.45
+_VISIBLY_SUNK = 0.97  # of an arm's lift
 _SLOWEST = 2.5  # times as long as a healthy movement
 
 
@@ -63,6 +65,18 @@ def slowed(phases: Iterable[Phase], abilities: Row, joints: list[int]) -> tuple[
         if phase.least == phase.most
         else replace(phase, least=factor * phase.least, natural=factor * phase.natural)
         for phase in phases
+    )
+
+
+def tiring(abilities: Row, sides: Iterable[int], held_for: float) -> tuple[tuple[str, str], ...]:
+    """A warning for each arm that will visibly sink in a hold of so many seconds."""
+    return tuple(
+        (
+            BEYOND_ABILITY,
+            f"{HANDS[side]} tires and sinks after {endurance(abilities, side):.1f} s of a {held_for:.1f} s hold.",
+        )
+        for side in sides
+        if unspent(abilities, side, held_for) < _VISIBLY_SUNK
     )
 
 

@@ -22,14 +22,16 @@ from walkon.behavior.acts.act import (
 from walkon.behavior.acts.attributes import Attributes
 from walkon.behavior.acts.gaze import Glance
 from walkon.behavior.acts.gesture import Pointing
-from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed
+from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed, tiring
 from walkon.behavior.acts.locomotion import BLOCKED, LONGEST_ROUTE
 from walkon.behavior.acts.reachability import TOUCHING, Reaching, Support, easiest_reach
 from walkon.behavior.acts.targets import SETTLING_SECONDS, find_target, support_of
 from walkon.behavior.schedule import Phase, Timing
 from walkon.behavior.script import CUSTOM_ATTRIBUTE_NOT_SUPPORTED
 from walkon.body import abilities as a
+from walkon.body.aids import SIDE_NAMES
 from walkon.body.hanim import LEFT, RIGHT
+from walkon.body.needs import folds_freely
 from walkon.gait.group import Walker
 from walkon.gait.orders import Order
 from walkon.motion import posture as p
@@ -53,6 +55,15 @@ def plan_reach(attributes: Attributes, situation: Situation) -> Act:
     return reach
 
 
+def _may_crouch(situation: Situation) -> bool:
+    """Not on one leg, and not if an arm that keeps hold of an aid could not fold to follow."""
+    aid, abilities = situation.walker.condition.fitted[0], situation.walker.abilities
+    if aid is None or aid.name == "ankle-brace":
+        return True
+    holding = [SIDE_NAMES.index(aid.side or "right")] if aid.name.endswith("cane") else [LEFT, RIGHT]
+    return aid.pattern != "swing-through" and all(folds_freely(abilities, side) for side in holding)
+
+
 class Reach(TrackedAct):
     claimed_between = ("ready", "relax")
 
@@ -62,10 +73,11 @@ class Reach(TrackedAct):
             raise attributes.missing("target")
         self._target, self._walker = find_target(name, situation), situation.stage.mover(situation.person)
         self._order: Order | None = None
+        self._abilities = situation.walker.abilities
         hold = attributes.number("hold", "sbm:reach-duration", low=-1, high=_LONGEST_HOLD)
         may_walk = attributes.choice("walk", "sbm:use-locomotion", among=("TRUE", "FALSE")) != "FALSE"
         support = support_of(situation, _LOOKING + _RISING)
-        support = replace(support, moves=support.moves and may_walk)
+        support = replace(support, moves=support.moves and may_walk, bends=support.bends and _may_crouch(situation))
         if math.dist(support.place[:2], self._target.point[::2]) > LONGEST_ROUTE:
             raise attributes.refusal(f"the target is over {LONGEST_ROUTE:.0f} m away.")
 
@@ -133,6 +145,9 @@ class Reach(TrackedAct):
             fall,
         )
         return Timing(SEVEN_POINTS, phases)
+
+    def shortfalls(self, times: Times) -> tuple[tuple[str, str], ...]:
+        return tiring(self._abilities, (self._pose.side,), times["relax"] - times["stroke"])
 
     def steer(self, walker: Walker, times: Times) -> None:
         if self._order:

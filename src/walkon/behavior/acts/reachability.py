@@ -12,7 +12,8 @@ from walkon.geometry.easing import clamp, ease
 from walkon.geometry.rigid import Vec
 from walkon.motion import posture as p
 from walkon.motion.arm_limits import hand_allows
-from walkon.motion.ranges import ends, hip_share, spine_room, usable
+from walkon.motion.limits import plan_trunk
+from walkon.motion.ranges import ends, hip_share, narrowed, spine_room, usable
 from walkon.motion.reaching import Trial, try_touch
 
 TOUCHING = 0.012  # metres
@@ -83,6 +84,7 @@ class _Search:
         self.distance, self._outward = math.hypot(target[0] - x, target[2] - z), 1.0 - 2.0 * side
         self._course = math.atan2(target[0] - x, target[2] - z) if self.distance > 1e-3 else heading
         self._hand = _hand(abilities, side)
+        self._trunk_limited = any(narrowed(abilities, a.TRUNK, axis) for axis in range(3))
         self._hips, self._ankles = _both(abilities, a.HIP), _both(abilities, a.ANKLE)
         self._with_pelvis = hip_share(abilities) if support.bends and not support.seated else 0.0
         self._least, self._most = self._bounds()
@@ -155,6 +157,8 @@ class _Search:
             body[p.PELVIS_PITCH] = clamp(pose[_HINGE], self._hips[0] - thigh, self._hips[1] - 0.05 - thigh)
             body[p.PELVIS_YAW] = self._with_pelvis * pose[_TWIST]
         body[p.CHEST_PITCH :] = body[p.PELVIS_PITCH : p.CHEST_PITCH] + pose[[_FLEXION, _TWIST, _TILT]]
+        if self._trunk_limited:
+            plan_trunk(body, size, self._abilities)
         return body, (
             0.0,
             body[p.HEIGHT] - size["thigh"] * math.cos(thigh),

@@ -63,8 +63,7 @@ def turn_to_gaze(tracks: Rows, postures: Rows, sizes: Rows, abilities: Rows, now
 @routine
 def _turn(track: Row, posture: Row, abilities: Row, yaw: float, pitch: float, now: float) -> None:
     times, angles, fade = track.times, posture.angles, uncut(track, now)
-    head_yaw = _share(yaw, track.head_share, _EYES_EASY, _EYES_EASY)
-    head_pitch = _share(pitch, 0.8 * track.head_share, _EYES_EASY_UP, _EYES_EASY_DOWN)
+    head_pitch, head_yaw = head_angles(pitch, yaw, track.head_share)
     trunk_yaw = _share(head_yaw, track.trunk_share, _NECK_EASY, _NECK_EASY)
     trunk_pitch = _share(head_pitch, 0.4 * track.trunk_share, _NECK_EASY_UP, _NECK_EASY_DOWN)
     with_pelvis = pelvis_share(posture, abilities)
@@ -84,6 +83,12 @@ def _turn(track: Row, posture: Row, abilities: Row, yaw: float, pitch: float, no
         angles[p.CHEST_PITCH + axis] += change
         angles[p.PELVIS_PITCH + axis] += axis * with_pelvis * change
     posture.attention = mix(posture.attention, 1.0, head)
+
+
+@routine
+def head_angles(pitch: float, yaw: float, share: float) -> tuple[float, float]:
+    """The pitch and yaw that the head takes of a line of sight's."""
+    return _share(pitch, 0.8 * share, _EYES_EASY_UP, _EYES_EASY_DOWN), _share(yaw, share, _EYES_EASY, _EYES_EASY)
 
 
 @routine
@@ -113,10 +118,17 @@ def _bearing(track: Row, posture: Row, toward: Vec, fixed: bool) -> tuple[float,
         return track.offset[0], track.offset[1], 0.2
     level = math.hypot(toward[0], toward[2])
     yaw = wrap(math.atan2(toward[0], toward[2]) - posture.heading + track.offset[0])
-    # What passes behind or underfoot is let go of, or the head would whip round.
-    followed = 1.0 if fixed else (1.0 - ease(abs(yaw), GIVES_UP, math.pi)) * ease(level, 0.02, 0.14)
     pitch = math.atan2(-toward[1], level) + track.offset[1]
-    return yaw * followed, pitch * mix(0.3, 1.0, followed), 1.0 / max(length(toward), 0.12)
+    if not fixed:
+        pitch, yaw = followed(pitch, yaw, level)
+    return yaw, pitch, 1.0 / max(length(toward), 0.12)
+
+
+@routine
+def followed(pitch: float, yaw: float, level: float) -> tuple[float, float]:
+    """What passes behind or underfoot is let go of, or the head would whip round. It is `level` metres away in plan."""
+    share = (1.0 - ease(abs(yaw), GIVES_UP, math.pi)) * ease(level, 0.02, 0.14)
+    return pitch * mix(0.3, 1.0, share), yaw * share
 
 
 @kernel

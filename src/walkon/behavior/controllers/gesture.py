@@ -210,6 +210,11 @@ def _aimed(wrist: Vec, target: Vec, furthest: float) -> Vec:
     # Straight below or above, a target has no direction round the body.
     round_by = mix(math.radians(30), round_by, ease(level, 0.0, 0.15))
     rise = math.atan2(target[1], level) + math.atan2(wrist[1], wrist[2])
-    # The finger stops short of a near target.
-    reach = soft_max(soft_min(length(wrist), length(target) - 0.38 * length(wrist), 0.02), 0.5 * length(wrist), 0.02)
+    reach = short_of(length(target), length(wrist))
     return rotate(about_y(round_by), (0.0, reach * math.sin(rise), reach * math.cos(rise)))
+
+
+@routine
+def short_of(distance: float, reach: float) -> float:
+    """How far out a pointing wrist goes. The finger stops short of a near target."""
+    return soft_max(soft_min(reach, distance - 0.38 * reach, 0.02), 0.5 * reach, 0.02)
