@@ -123,3 +123,10 @@ def test_an_aid_that_replaces_a_wheelchair_appears_where_they_stand_up(aid):
 def test_hands_keep_out_of_the_thighs_on_the_way_into_a_wheelchair():
     _, play = perform(IN_BML.format('<walkon:aid name="wheelchair"/><wait duration="2.6"/>'))
     assert m.deepest_intrusion(play, every=4) < 0.015
+
+
+@pytest.mark.parametrize(("flexion", "refused"), [(50, True), (60, False)])
+def test_a_walker_is_refused_to_shoulders_that_cannot_follow_it(flexion, refused):
+    recording, play = perform(WALK, aid="walker", impairments=both("shoulder", flexion=[-15, flexion]), fps=15)
+    assert [warning["type"] for warning in warnings(recording)] == ["AID_NOT_USABLE"] * refused
+    assert refused or holding.grip_gap(play, "r").max() < 0.01

@@ -25,7 +25,7 @@ _LEANING = _Demand(0.55, 0.75, (45, 75), (-40, 20))
 _DEMANDS = {
     "cane": _LEANING._replace(strength=0.4),
     "crutches": _LEANING,
-    "walker": _LEANING._replace(shoulder=(-15, 50)),
+    "walker": _LEANING._replace(shoulder=(-15, 60)),
     "rollator": _LEANING._replace(strength=0.4, shoulder=(-15, 35)),
     "wheelchair": _Demand(0.45, 0.75, (45, 70), (-25, 10), 25.0, (0, 0)),
     "white-cane": _Demand(0.2, 0.85, (40, 85), (0, 35)),
