@@ -130,3 +130,12 @@ def test_a_walker_is_refused_to_shoulders_that_cannot_follow_it(flexion, refused
     recording, play = perform(WALK, aid="walker", impairments=both("shoulder", flexion=[-15, flexion]), fps=15)
     assert [warning["type"] for warning in warnings(recording)] == ["AID_NOT_USABLE"] * refused
     assert refused or holding.grip_gap(play, "r").max() < 0.01
+
+
+@pytest.mark.parametrize(
+    "person", [{"aid": "rollator"}, {"aid": "wheelchair"}, {"aid": "cane", "impairments": "hemiplegic:right:0.9"}]
+)
+def test_someone_who_turns_to_look_points_once_their_hand_is_free(person):
+    recording, play = perform('<gaze target="-2 1.8 -1"/><pointing id="p" target="-2 1.8 -1"/>', **person)
+    assert not warnings(recording)
+    assert m.pointing_error(play, (-2, 1.8, -1))[play.frame(syncs(recording, "p")["stroke"])] < 8

@@ -14,7 +14,7 @@ from walkon.behavior.acts.stance import Stance
 from walkon.behavior.planning import Plan
 from walkon.behavior.script import IMPOSSIBLE_TO_SCHEDULE, Block, Problem, SyncRef
 from walkon.behavior.stage import Stage
-from walkon.gait.group import Walker
+from walkon.gait.walker import Walker
 from walkon.motion.take import Event
 
 _REMEMBERED_BLOCKS = 64  # that have ended, for later ones to refer to

@@ -7,9 +7,10 @@ from walkon.behavior.controllers.layers import Layers
 from walkon.body.aids import CHAIRS
 from walkon.body.condition import Condition
 from walkon.gait.chairs.group import Chairs
-from walkon.gait.group import Walker, Walkers
+from walkon.gait.group import Walkers
 from walkon.gait.held.group import HeldAids
 from walkon.gait.seats.group import Seats
+from walkon.gait.walker import Walker
 from walkon.geometry.easing import ease
 from walkon.geometry.rigid import Vec
 from walkon.world.place import Place

@@ -70,7 +70,7 @@ def push_off(walker: Row, feet: Rows, size: Row, posture: Row) -> tuple[float, f
     """The pitch that the rear foot adds to its cycle's in this posture, and by how much its leg is still too short."""
     hips, rear = hips_of(size, posture), 1 - walker.support
     height = wanted_height(walker, feet, size, posture, hips)
-    pitch = _raise_heel(feet[rear], size, hips[rear], height, 1.0 - walker.unevenness)
+    pitch = _raise_heel(walker, feet[rear], size, hips[rear], height, 1.0 - walker.unevenness)
     return pitch, height - held_at(feet[rear], size, hips[rear], 0.85 * feet[rear].channels[c.KNEE])
 
 
@@ -81,7 +81,7 @@ def _settle(walker: Row, feet: Rows, size: Row, posture: Row, above: Vec, across
     height, rear = wanted_height(walker, feet, size, posture, hips), 1 - walker.support
     if posture.step < feet[rear].lift_off:
         easing = ease(posture.step / feet[rear].lift_off, 0.0, 0.5) * (1.0 - walker.unevenness)
-        _raise_heel(feet[rear], size, hips[rear], height, easing)
+        _raise_heel(walker, feet[rear], size, hips[rear], height, easing)
     straightest = mix(_STRAIGHTEST, _STRAIGHTEST_RUNNING, mix(walker.running[0], walker.running[1], posture.step))
     for side in range(2):
         swing = feet[side].swing
@@ -110,7 +110,7 @@ def wanted_height(walker: Row, feet: Rows, size: Row, posture: Row, hips: tuple[
 
 
 @routine
-def _raise_heel(foot: Row, size: Row, hip: Vec, height: float, easing: float) -> float:
+def _raise_heel(walker: Row, foot: Row, size: Row, hip: Vec, height: float, easing: float) -> float:
     """Roll a planted foot toward the pitch at which its knee has the cycle's angle, and return the change.
 
     `easing` is how far the heel may also stay lower than the cycle has it.
@@ -119,10 +119,10 @@ def _raise_heel(foot: Row, size: Row, hip: Vec, height: float, easing: float) ->
     # A foot that is ahead of its hip, as in a step backward, gains no reach on its toes.
     ahead = (foot.anchor[0] - hip[0]) * math.sin(foot.yaw) + (foot.anchor[1] - hip[2]) * math.cos(foot.yaw)
     lowest = tabled - _MOST_PUSH_OFF * (1.0 - ease(ahead, 0.02 * size.leg, 0.14 * size.leg))
-    # Nor does an ankle point beyond its range: the knee straightens instead.
+    # Nor does an ankle point beyond its range: the knee straightens instead. A climb needs all the reach.
     knee = mix(1.0, 0.94, easing) * foot.channels[c.KNEE]
     shank = math.atan2(-ahead - 0.3 * size.ball, height - foot.ankle[1]) + 0.4 * knee
-    lowest = max(lowest, min(tabled, -shank - _MOST_POINTED))
+    lowest = max(lowest, min(tabled, -shank - _MOST_POINTED - _MOST_PUSH_OFF * max(walker.uneven[0], walker.uneven[1])))
     highest = tabled - 0.3 * min(tabled, 0.0) * easing
     for _ in range(3):
         lacking = height - held_at(foot, size, hip, knee)
@@ -146,8 +146,8 @@ def _solve_leg(foot: Row, size: Row, side: int, hip: Vec, pelvis: Quat, posture:
     knee = limb_bend(size.thigh, size.shank, length(toward))
     if foot.swing > 0.0:
         # A swinging foot gives way before its knee locks.
-        least = 0.7 * foot.channels[c.KNEE] * ease(foot.swing, 0.0, 0.3) * ease(1.0 - foot.swing, 0.0, 0.05)
-        knee = soft_max(knee, least, 0.4 * least)
+        least = 0.78 * foot.channels[c.KNEE] * ease(foot.swing, 0.0, 0.2) * ease(1.0 - foot.swing, 0.0, 0.05)
+        knee = soft_max(knee, least, 0.27 * least)
     knee_yaw = mix(foot.yaw, posture.heading, 0.3)
     thigh = aim_limb(size.thigh, size.shank, knee, toward, (math.cos(knee_yaw), 0.0, -math.sin(knee_yaw)))
     put_vec(posture.hips, side, hip)

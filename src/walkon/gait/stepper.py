@@ -260,6 +260,6 @@ def _note_push_off(walker: Row, feet: Rows, size: Row, cycles: Rows, scratch: Ro
     while rear.lift_off > 0.0:
         sample_stride(walker, feet, size, cycles, rear.lift_off - 1e-9, scratch)
         rear.push_off, too_short = push_off(walker, feet, size, scratch)
-        if too_short < 0.0 or walker.unevenness > 0.0 or 0.9 * rear.lift_off < _LEAST_BOTH_DOWN:
+        if too_short < 0.0 or 0.9 * rear.lift_off < _LEAST_BOTH_DOWN:
             break
         rear.lift_off *= 0.9

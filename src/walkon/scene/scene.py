@@ -19,7 +19,7 @@ from walkon.body.human.traits import Traits
 from walkon.body.impairments import read_impairments
 from walkon.body.model import Body
 from walkon.errors import InputError, suggest
-from walkon.gait.group import Walker
+from walkon.gait.walker import Walker
 from walkon.geometry.noise import noise_key
 from walkon.motion.take import Event
 from walkon.scene import arguments
@@ -139,7 +139,8 @@ class Scene:
 
         key = noise_key(self._seed, name)
         condition = Condition(read_impairments(impairments), read_aid(aid), body.age)
-        self._stage.walkers.add(dimensions_of(body), key, condition, (x, z, heading), level)
+        walkers = self._stage.walkers
+        Walker(walkers, walkers.add(dimensions_of(body), key, condition, level)).stand_at((x, z, heading))
         self._frame.add(body.skeleton)
         self._bodies.append(body)
         self._stage.people[name] = len(self._people)

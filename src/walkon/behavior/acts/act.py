@@ -1,14 +1,14 @@
 """What the director needs of a planned behaviour, and what a behaviour is given to plan with."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from walkon.arrays import Row
 from walkon.behavior.controllers.tracks import Tracks
 from walkon.behavior.schedule import Timing
 from walkon.behavior.stage import Stage
-from walkon.gait.group import Walker
+from walkon.gait.walker import Walker
 
 Times: TypeAlias = Mapping[str, float]  # by sync point, on the scene's clock
 
@@ -37,6 +37,17 @@ class Situation:
     now: float
     is_free: Callable[[str], bool]  # whether a part of the body is
     follows_walk: bool = False  # an earlier walk of the block has been rehearsed, perhaps with times yet to settle
+
+    @property
+    def only_turning(self) -> bool:
+        """The feet move though no behaviour has the legs, as they do for a gaze."""
+        return self.walker.going and self.is_free(LEGS)
+
+    def after_turn(self) -> "Situation":
+        if not self.only_turning:
+            return self
+        walker = self.walker.double()
+        return replace(self, now=walker.finish(), walker=walker)
 
 
 class Act:

@@ -10,8 +10,8 @@ from walkon.body.aids import read_aid
 from walkon.body.condition import Condition
 from walkon.body.impairments import FIELDS, read_impairment
 from walkon.errors import InputError
-from walkon.gait.group import Walker
 from walkon.gait.terrain.passing import off_stairs
+from walkon.gait.walker import Walker
 
 AID_NOT_USABLE = "AID_NOT_USABLE"
 _FADE = Timing(("start", "end"), (Phase(0.0, 2.0, give=RIGID),))

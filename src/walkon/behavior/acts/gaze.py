@@ -12,7 +12,7 @@ from walkon.behavior.controllers.gaze import EYES_MOST, EYES_MOST_DOWN, EYES_MOS
 from walkon.behavior.controllers.tracks import NO_TARGET
 from walkon.behavior.schedule import Phase, Timing
 from walkon.body import abilities as a
-from walkon.gait.group import Walker
+from walkon.gait.walker import Walker
 from walkon.geometry.easing import clamp, wrap
 from walkon.geometry.rigid import Quat, Vec, about_x, about_y, about_z, add, dot, inverse, mul, rotate, sub
 from walkon.motion.ranges import limits_upper_body, spine_room

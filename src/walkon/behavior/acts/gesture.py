@@ -9,7 +9,7 @@ from walkon.arrays import Row
 from walkon.behavior.acts.act import BEYOND_ABILITY, HANDS, SEVEN_POINTS, Situation, Times, TrackedAct
 from walkon.behavior.acts.aiming import UNADAPTED, plan_aim
 from walkon.behavior.acts.attributes import Attributes
-from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed, tiring
+from walkon.behavior.acts.hands import arm_joints, hands_to_try, slowed, tiring, until_released
 from walkon.behavior.acts.lexicon import GESTURES, POINTING, Shape
 from walkon.behavior.acts.targets import Facing, find_target
 from walkon.behavior.controllers.gesture import FORWARD, HAND
@@ -17,7 +17,7 @@ from walkon.behavior.controllers.tracks import NO_TARGET
 from walkon.behavior.schedule import Timing
 from walkon.body import abilities as a
 from walkon.body.hanim import LEFT, RIGHT
-from walkon.gait.group import Walker
+from walkon.gait.walker import Walker
 from walkon.geometry.easing import clamp
 from walkon.geometry.rigid import scale
 from walkon.motion.arms import DOWN
@@ -35,6 +35,7 @@ class _ArmAct(TrackedAct):
         """The arm takes `at_least` so many seconds to rise, if it is not hurried."""
         abilities = situation.walker.abilities
         rise, *rest = slowed(shape.phases, abilities, arm_joints(sides))
+        at_least = max(at_least, until_released(situation, sides))
         timing = Timing(SEVEN_POINTS, (replace(rise, natural=max(rise.natural, at_least)), *rest))
         super().__init__(timing, situation.stage.layers.gestures, situation.person, len(sides))
         self._shape, self._sides, self._abilities = shape, sides, abilities
@@ -90,7 +91,7 @@ class Pointing(_ArmAct):
         on_the_left = self._target.bearing(situation.walker.place(situation.now)) > math.radians(8)
         tried = []
         for sides in hands_to_try(attributes, situation, LEFT if on_the_left else RIGHT, "sbm:reach-type"):
-            aims = [plan_aim(self._target, side, situation) for side in sides]
+            aims = [plan_aim(self._target, side, situation.after_turn()) for side in sides]
             tried.append((max(aim.arm.miss for aim in aims), sides, aims))
             if tried[-1][0] < _POINTS_TRUE:
                 break

@@ -31,7 +31,7 @@ def hands_to_try(
     attributes: Attributes, situation: Situation, preferred: int, *spellings: str
 ) -> list[tuple[int, ...]]:
     """The hands that `mode` names, or else each hand that could be used, the best first."""
-    moving = situation.walker.going
+    moving = situation.walker.going and not situation.only_turning
     on_aid = situation.stage.hands_in_use(situation.person, moving)
     if mode := attributes.choice("mode", "hand", *spellings, among=_MODES):
         if moving and (needed := [side for side in _MODES[mode] if side in on_aid]):
@@ -51,6 +51,13 @@ def hands_to_try(
 
     free = [side for side in sides if situation.is_free(HANDS[side])]
     return [(side,) for side in sorted(free or sides, key=reluctance)]
+
+
+def until_released(situation: Situation, sides: Iterable[int]) -> float:
+    """The seconds for which an aid needs one of these hands, to finish a turn that a gaze has begun."""
+    if not (situation.only_turning and set(sides) & set(situation.stage.hands_in_use(situation.person, True))):
+        return 0.0
+    return situation.after_turn().now - situation.now
 
 
 def arm_joints(sides: Iterable[int]) -> list[int]:

@@ -9,8 +9,8 @@ from walkon.behavior.acts.attributes import Attributes, as_number
 from walkon.behavior.acts.targets import Target, find_target, words_of
 from walkon.behavior.schedule import Phase, Timing
 from walkon.gait import orders
-from walkon.gait.group import Walker
 from walkon.gait.orders import Order, Point
+from walkon.gait.walker import Walker
 from walkon.gait.walkers import MOST_WAYPOINTS
 
 BLOCKED, TOO_FAST = "BLOCKED", "TOO_FAST"

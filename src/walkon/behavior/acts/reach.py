@@ -32,8 +32,8 @@ from walkon.body import abilities as a
 from walkon.body.aids import SIDE_NAMES
 from walkon.body.hanim import LEFT, RIGHT
 from walkon.body.needs import folds_freely
-from walkon.gait.group import Walker
 from walkon.gait.orders import Order
+from walkon.gait.walker import Walker
 from walkon.motion import posture as p
 
 _LOOKING, _RISING = 0.2, 0.7  # seconds by which the eyes lead, and that the arm takes with no help from the trunk

@@ -6,10 +6,10 @@ from walkon.arrays import Row
 from walkon.behavior.acts.act import BEYOND_ABILITY, Refusal, Situation
 from walkon.behavior.acts.locomotion import BLOCKED
 from walkon.behavior.acts.targets import find_target
-from walkon.gait.group import Walker
 from walkon.gait.orders import Order, Point
 from walkon.gait.seats.fitting import Unfit, fit_spell, stool_height
 from walkon.gait.seats.spells import STOOL
+from walkon.gait.walker import Walker
 from walkon.world.elements import Seat
 
 SEAT_TAKEN = "SEAT_TAKEN"

@@ -11,9 +11,9 @@ from walkon.behavior.schedule import Phase, Timing
 from walkon.behavior.script import BEHAVIOR_TYPE_NOT_SUPPORTED
 from walkon.body.aids import CHAIRS
 from walkon.errors import suggest
-from walkon.gait.group import Walker
 from walkon.gait.orders import Order
 from walkon.gait.seats import spells
+from walkon.gait.walker import Walker
 from walkon.geometry.easing import clamp
 
 _STANCES = ("SITTING", "STANDING", "CROUCHING", "LYING")

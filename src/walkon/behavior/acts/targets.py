@@ -11,7 +11,7 @@ from walkon.behavior.acts.reachability import Support
 from walkon.behavior.controllers.tracks import AT_POINT
 from walkon.behavior.script import NO_SUCH_TARGET
 from walkon.errors import suggest
-from walkon.gait.group import Walker
+from walkon.gait.walker import Walker
 from walkon.geometry.rigid import Vec
 
 FURTHEST = 100_000.0  # metres from the origin; single precision in the written files is coarser than 1 cm beyond

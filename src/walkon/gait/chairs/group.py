@@ -14,7 +14,8 @@ from walkon.gait.chairs.chair import CHAIR, HEIGHT, SITTING_SECONDS, stand_off
 from walkon.gait.chairs.fitting import fit_build, fit_driver
 from walkon.gait.chairs.models import chair_meshes
 from walkon.gait.chairs.rider import Rider, Riser, as_record
-from walkon.gait.group import Walker, Walkers
+from walkon.gait.group import Walkers
+from walkon.gait.walker import Walker
 from walkon.geometry.mesh import Mesh
 from walkon.motion.take import Placed
 from walkon.tables import Table

@@ -9,8 +9,9 @@ from walkon.arrays import Row
 from walkon.gait.chairs import driving
 from walkon.gait.chairs.chair import CHAIR, CHOOSES, HEIGHT, PARKED, lowering, settled, stand_off
 from walkon.gait.chairs.fitting import highest_step
-from walkon.gait.group import Walker, Walkers
+from walkon.gait.group import Walkers
 from walkon.gait.orders import SLOWEST, Order
+from walkon.gait.walker import Walker
 from walkon.geometry.rigid import Vec
 from walkon.tables import Table
 from walkon.world.place import Feature

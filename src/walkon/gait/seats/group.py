@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from walkon.arrays import Floats
-from walkon.gait.group import Walker, Walkers
+from walkon.gait.group import Walkers
 from walkon.gait.seats import posing
 from walkon.gait.seats.fitting import Unfit, fit_spell
 from walkon.gait.seats.spells import STOOL, current, depth
+from walkon.gait.walker import Walker
 from walkon.geometry.easing import ease
 from walkon.geometry.rigid import about_y
 from walkon.motion.take import Placed
