@@ -23,6 +23,7 @@ from walkon.world.place import Feature
 
 _DAWDLE = 0.1  # With more time than this dimensionless speed needs, a walker sets off later instead.
 _MOST_HURRY = 0.8
+_ON_THE_SPOT = 0.1  # metres
 
 
 class Walker:
@@ -64,7 +65,19 @@ class Walker:
 
     @property
     def going(self) -> bool:
-        return bool(self._state["going"])
+        return bool(self._order["going"])
+
+    @property
+    def turning(self) -> bool:
+        """Whether the order under way is only to turn where they are."""
+        order = self._order
+        stays = order["last_waypoint"] == 0 and math.dist(order["route"][0], self.station[:2]) < _ON_THE_SPOT
+        return bool(self.going and order["sidles"] and stays)
+
+    @property
+    def _order(self) -> Row:
+        """The row that holds it."""
+        return self._state
 
     @property
     def station(self) -> tuple[float, float, float]:
@@ -194,7 +207,7 @@ class Walker:
 
     def rest_of(self, order: Order) -> Order:
         """What is left of the order that they are carrying out."""
-        return replace(order, route=order.route[self._state["waypoint"] :])
+        return replace(order, route=order.route[self._order["waypoint"] :])
 
     def stop(self, now: float) -> None:
         """Stop in as few steps as the present speed allows."""

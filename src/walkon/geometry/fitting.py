@@ -1,8 +1,10 @@
 """Nonlinear least squares for problems whose residuals are cheaper by the batch."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from walkon.arrays import Floats
 
@@ -12,6 +14,17 @@ def least_squares(residuals: Callable[[Floats], Floats], start: Floats, enough: 
 
     It stops after `most` steps, or at one that takes less than the share `enough` off the cost.
     """
+    # On matrices this small, threads only spin, and the last digits would depend on how many there are.
+    with _libraries().limit(limits=1):
+        return _descend(residuals, start, enough, most)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _descend(residuals: Callable[[Floats], Floats], start: Floats, enough: float, most: int) -> Floats:
     unknowns, damping, nudge = start, 1e-4, 1e-6
     nudges = np.vstack([np.zeros(len(start)), nudge * np.eye(len(start))])
     for _ in range(most):

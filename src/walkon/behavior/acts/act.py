@@ -40,8 +40,8 @@ class Situation:
 
     @property
     def only_turning(self) -> bool:
-        """The feet move though no behaviour has the legs, as they do for a gaze."""
-        return self.walker.going and self.is_free(LEGS)
+        """The feet turn though no behaviour has the legs, as they do for a gaze."""
+        return self.walker.turning and self.is_free(LEGS)
 
     def after_turn(self) -> "Situation":
         if not self.only_turning:

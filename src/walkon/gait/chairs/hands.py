@@ -32,7 +32,8 @@ from walkon.motion.spine import PLACE, TURN
 STICK = 0.22  # forearms from the joystick's pivot to the palm
 _THROW, _DROOP = 0.32, 0.22  # radians
 _DIP, _CLEAR = 0.42, 0.1  # rim radii by which a returning hand swings toward the hub, and outward
-_RELAXED = (0.1, 0.12, 0.1, 0.1)  # index, other fingers, thumb and spread
+# Index, other fingers, thumb and spread: of a hand at rest, and of one on its way back to the rim.
+_IN_THE_LAP, _READY = (0.13, 0.16, 0.1, 0.1), (0.26, 0.32, 0.2, 0.1)
 _CHANGE_OF_HANDS = 1.0  # seconds
 
 
@@ -64,7 +65,7 @@ def place_hands(chairs: Rows, sizes: Rows, abilities: Rows, postures: Rows, now:
             elbow_at = _tucked_elbow(posture, size, able, side)
             grip_with_elbow(posture, size, able, side, point, rotate(turn, thumbward), elbow_at, weight)
             for channel in range(4):
-                loose = mix(before[channel], _RELAXED[channel], weight)
+                loose = mix(before[channel], mix(_IN_THE_LAP[channel], _READY[channel], hold), weight)
                 angles[first + channel] = mix(loose, angles[first + channel], closed)
             if not chair.build.powered:  # A hand in the lap droops from the wrist, which lies on top of the thigh.
                 angles[p.ARM[side] + p.WRIST_FLEXION] += _DROOP * (1.0 - hold) * weight

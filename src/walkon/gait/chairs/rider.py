@@ -37,8 +37,8 @@ class Rider(Walker):
         return as_record(self._group.sizes.rows, self._person)
 
     @property
-    def going(self) -> bool:
-        return bool(self.chair["going"])
+    def _order(self) -> Row:
+        return self.chair
 
     @property
     def comfortable(self) -> float:
@@ -110,9 +110,6 @@ class Rider(Walker):
 
     def within_means(self, order: Order) -> Order:
         return replace(order, speed=min(order.speed, self._fastest), runs=False)
-
-    def rest_of(self, order: Order) -> Order:
-        return replace(order, route=order.route[self.chair["waypoint"] :])
 
     def stop(self, now: float) -> None:
         self.advance(now)
