@@ -14,17 +14,17 @@ from walkon.kernels import kernel
 from walkon.motion.limbs import aim_limb, limb_length
 
 # What `measure_leg` gives. The gap is by how much the ankle lies beyond the leg's reach, and `lowest` is the sole's
-# height. The last three are the knee's and the hip's place, forward and outward from the middle of the pelvis.
-HIP_FLEXION, HIP_ABDUCTION, DORSIFLEXION, GAP, LOWEST, KNEE_AHEAD, HIP_AHEAD, HIP_LIFT = range(8)
+# height. The last two are how far the knee is ahead of the middle of the pelvis, and how far the hip is above it.
+HIP_FLEXION, HIP_ABDUCTION, DORSIFLEXION, GAP, LOWEST, KNEE_AHEAD, HIP_LIFT = range(7)
 
 
 def measure_leg(pelvis: Floats, leg: Floats, swing: Floats, side: int, toe_out: float) -> Floats:
-    """(8, batch, samples), from arrays of (channels, batch, samples).
+    """(7, batch, samples), from arrays of (channels, batch, samples).
 
     `pelvis` holds pitch, yaw and roll. `leg` holds the foot's pitch, the knee's flexion, the footprint's place
     outward and ahead of the pelvis, the pelvis's height and the foot's lift.
     """
-    measured = np.empty((8, *leg.shape[1:]))
+    measured = np.empty((HIP_LIFT + 1, *leg.shape[1:]))
     _measure(ARCHETYPE, np.concatenate([pelvis, leg]), swing, side, toe_out, measured)
     return measured
 
@@ -57,4 +57,4 @@ def _measure(size: Row, given: Floats, swing: Floats, side: int, toe_out: float,
             found[DORSIFLEXION], _ = ankle_angles(thigh, knee, mul(about_y(yaw), about_x(-pitch)), side)
             found[GAP], found[LOWEST] = length(toward) - limb_length(size.thigh, size.shank, knee), lowest + lift
             found[KNEE_AHEAD] = add(hip, rotate(thigh, (0.0, -size.thigh, 0.0)))[2]
-            found[HIP_AHEAD], found[HIP_LIFT] = hip[2], hip[1]
+            found[HIP_LIFT] = hip[1]
