@@ -10,7 +10,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = "src/walkon"
-BUNDLES = ("render/player.bundle.html", "server/studio/studio.bundle.html")
+BUNDLES = ("render/player.bundle.html", "server/studio/studio.bundle.html", "server/studio/puppetry.bundle.html")
 # Without these, npm tries a registry that it cannot reach for minutes.
 NPM_PATIENCE = ("--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--fetch-timeout=60000")
 STEP_SECONDS = 240

@@ -38,3 +38,4 @@ async function writePage(folder, output, permission) {
 
 await writePage("src", "render/player.bundle.html", "media-src data:");
 await writePage("src/studio", "server/studio/studio.bundle.html", "connect-src 'self'");
+await writePage("src/puppetry", "server/studio/puppetry.bundle.html", "connect-src 'self'");

@@ -9,9 +9,21 @@ from typing import TYPE_CHECKING
 from walkon.errors import InputError, WalkonError
 
 if TYPE_CHECKING:
-    from walkon._public import JOINTS, Motion, Person, Recording, Scene, Thing, load
+    from walkon._public import JOINTS, Motion, Person, Puppet, Recording, Rig, Scene, Thing, load
 
-__all__ = ["JOINTS", "InputError", "Motion", "Person", "Recording", "Scene", "Thing", "WalkonError", "load"]
+__all__ = [
+    "JOINTS",
+    "InputError",
+    "Motion",
+    "Person",
+    "Puppet",
+    "Recording",
+    "Rig",
+    "Scene",
+    "Thing",
+    "WalkonError",
+    "load",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -14,6 +14,7 @@ from walkon.text import read_number, read_text
 
 VERSION = 1
 MAX_BYTES = 4 * 2**20
+TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 Key: TypeAlias = str | int
 
@@ -54,6 +55,12 @@ def _whole(value: object) -> int:
     return int(number)
 
 
+def truth(value: object) -> bool:
+    if str(value).lower() not in TRUTHS:
+        raise ValueError(f"it must be true or false, and is {_shape(value)}")
+    return TRUTHS[str(value).lower()]
+
+
 def _point(value: object) -> tuple[float, ...]:
     expected = "a point is [x, y, z], or [x, z] on the ground"
     if not isinstance(value, list):
@@ -68,6 +75,7 @@ def _point(value: object) -> tuple[float, ...]:
 Text = Annotated[str, BeforeValidator(_text)]
 Number = Annotated[float, BeforeValidator(_number)]
 Whole = Annotated[int, BeforeValidator(_whole)]
+Flag = Annotated[bool, BeforeValidator(truth)]
 Point = Annotated[tuple[float, ...], BeforeValidator(_point)]
 
 

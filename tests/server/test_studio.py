@@ -15,6 +15,7 @@ from pygltflib import GLTF2
 
 from formats.outside_tools import WEB, chromium, lacking
 from measuring.served import PATIENCE, served, until
+from walkon import Puppet
 from walkon.body.hanim import JOINTS
 from walkon.server.studio.page import BUNDLE
 
@@ -350,3 +351,49 @@ def test_axe_finds_nothing_serious_and_the_page_fits(page):
             assert page.evaluate("() => document.documentElement.scrollWidth") == size["width"]
             found = page.evaluate("async () => (await axe.run({ resultTypes: ['violations'] })).violations")
             assert [(each["id"], each["impact"], each["nodes"][0]["html"]) for each in found] == []
+
+
+def test_an_animator_drags_a_control_sets_keys_and_sees_weights(browser, server, faults, tmp_path):
+    page = opened(browser, f"{server.url}/animate?person=ana#key={TOKEN}", DESK, faults)
+
+    def control(name):
+        return page.evaluate(f"walkonPuppetry.puppet.state.controls.{name}.at")
+
+    page.wait_for_function("() => Boolean(window.walkonPuppetry || message.textContent)", polling=100)
+    assert page.locator("#message").text_content() == ""
+
+    page.get_by_role("button", name="Set key").click()
+    page.get_by_label("s", exact=True).fill("1")
+    page.keyboard.press("Tab")
+    page.get_by_label("Control", exact=True).select_option("l_arm")
+    page.get_by_role("button", name="Match to IK").click()
+    page.get_by_label("Control", exact=True).select_option("l_hand_ik")
+    page.wait_for_function("() => walkonPuppetry.puppet.state.controls.l_hand_ik.visible", polling=100)
+    before, box = control("l_hand_ik"), page.locator("canvas").bounding_box()
+    x, y, _ = page.evaluate(
+        "(at) => [...walkonPuppetry.camera.target.clone().fromArray(at).project(walkonPuppetry.camera.lens)]", before
+    )
+    x, y = box["x"] + box["width"] * (1 + x) / 2, box["y"] + box["height"] * (1 - y) / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 30, y - 90)
+    page.mouse.up()
+    page.get_by_role("button", name="Set key").click()
+    patiently(page.get_by_role("button", name="1 s")).to_be_visible()
+    assert control("l_hand_ik")[1] > before[1] + 0.3
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save keys").click()
+    download.value.save_as(tmp_path / "keys.yaml")
+    puppet = Puppet.load(tmp_path / "keys.yaml")
+    puppet.seek(1)
+    assert puppet.get("l_hand_ik.ty") > 0.3
+
+    page.get_by_label("Weights").select_option("l_hip")
+    red, green, blue = np.array(Image.open(io.BytesIO(page.locator("canvas").screenshot())).convert("RGB"), int).T
+    assert ((blue > red + 40) & (blue > green + 40)).sum() > 3000
+    if (axe := WEB / "node_modules" / "axe-core" / "axe.min.js").is_file():
+        page.evaluate(axe.read_text(encoding="utf-8"))
+        assert page.evaluate("async () => (await axe.run()).violations.map(({ id }) => id)") == []
+    page.close()
+    assert faults == []

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from walkon import arguments
 from walkon.agents import effectors, phrases
 from walkon.agents.actions import Action, Agent, Impossible, element
 from walkon.agents.help import completions, help_on
@@ -18,7 +19,6 @@ from walkon.behavior.reader import read_script
 from walkon.behavior.script import Block
 from walkon.errors import InputError
 from walkon.motion.take import Event
-from walkon.scene import arguments
 from walkon.scene.scene import Scene
 from walkon.text import read_number
 

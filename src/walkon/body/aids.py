@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from walkon.arguments import choice
 from walkon.arrays import Row
 from walkon.body import abilities as a
-from walkon.body.impairments import choice
 from walkon.body.needs import arm_trouble, foot_drop, leg_trouble
 from walkon.errors import InputError, suggest
 

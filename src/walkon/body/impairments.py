@@ -1,12 +1,13 @@
 """Read an impairment as users write it: a named gait, one deficit, or a joint's range or posture."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from walkon.arguments import choice
 from walkon.body import abilities as a
 from walkon.body.deficits import NEEDS_SITE, SIDES, SITES, Angles, Deficit
 from walkon.errors import InputError, suggest
@@ -90,13 +91,6 @@ def read_deficit(fields: Mapping[str, Any], side: str = "both") -> Deficit:
     if joint not in SITES["range"]:
         raise InputError(f"{form} is '{fields[form]}'. {suggest(str(fields[form]), a.JOINT_NAMES)}")
     return Deficit("range" if form == "joint" else "posture", joint, side, 1.0, _angles(fields, form, joint))
-
-
-def choice(name: str, value: object, among: Iterable[str]) -> str:
-    word, choices = str(value).strip().casefold().replace("_", "-").replace(" ", "-"), list(among)
-    if word not in choices:
-        raise InputError(f"{name} is '{value}', which is not one that walkon knows here. {suggest(word, choices)}")
-    return word
 
 
 def number(name: str, value: object, low: float, high: float) -> float:

@@ -35,6 +35,7 @@ class Skin:
 
     parts: tuple[Part, ...]
     inverse_bind: Floats  # (joints, 4, 4) float32, affine, for column vectors
+    dual: bool = False  # walkon's own pictures blend the joints as dual quaternions instead
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from walkon.arguments import choice
 from walkon.body.abilities import AXIS_NAMES
 from walkon.body.deficits import SIDES, Deficit
-from walkon.body.impairments import MODERATE, MOST_IMPAIRMENTS, choice, number, read_deficit
+from walkon.body.impairments import MODERATE, MOST_IMPAIRMENTS, number, read_deficit
 from walkon.documents import Document, Key, Number, Section, Text, Whole
 from walkon.errors import InputError, suggest
 

@@ -1,13 +1,12 @@
 """`walkon convert`, and the options of every command that reads a body or a motion."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from walkon.cli.messages import say
-from walkon.cli.options import MapFile, number
+from walkon.cli.options import MapFile, keep_inputs, number
 from walkon.errors import InputError
 
 ClipName = Annotated[
@@ -56,11 +55,7 @@ def convert(
     """Convert a body or a motion, or put a motion on a body."""
     if not outputs:
         raise InputError("name a file to write, such as -o figure.glb")
-    for output in outputs:
-        for each in filter(None, (source, motion)):
-            with suppress(OSError):
-                if output.samefile(each):
-                    raise InputError("this is an input, and would be overwritten; name another", source=str(output))
+    keep_inputs(outputs, (source, motion))
 
     import walkon.render  # noqa: F401  (It registers .mp4, .png and .html.)
     from walkon.cli.display import showing_progress

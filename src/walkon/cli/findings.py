@@ -12,6 +12,7 @@ from walkon.cli.inputs import ScriptFile, read_input
 from walkon.documents import Document
 from walkon.errors import InputError
 from walkon.scene.findings import Finding, Rehearsal, findings_of
+from walkon.scene.puppet_files import is_puppet, read_puppet
 from walkon.text import read_text
 
 _NUMBER = re.compile(r"[+-]?[0-9.]+(e[+-]?[0-9]+)?", re.IGNORECASE)
@@ -47,6 +48,9 @@ def examine(path: Path, things: Mapping[str, Sequence[float]]) -> tuple[Report, 
     try:
         if _is_sound_gait(path) or _is_sound_study(path):
             return Report(str(path)), Rehearsal()
+        if is_puppet(path):
+            notes = (Finding("warning", "RIG", note, str(path), None) for note in read_puppet(path).lint())
+            return Report(str(path), tuple(notes)), Rehearsal()
         file = read_input(path)
         guessed = stand_ins(file) if isinstance(file, ScriptFile) and not things else {}
         director = file.build(things=things or guessed)._director

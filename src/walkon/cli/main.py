@@ -14,6 +14,7 @@ from walkon.cli.example import example
 from walkon.cli.gait import gait
 from walkon.cli.inspect import inspect
 from walkon.cli.messages import say
+from walkon.cli.rig import rig
 from walkon.cli.run import run
 from walkon.cli.serve import serve
 from walkon.cli.study import study
@@ -33,7 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, walk, study, serve, console, gait, convert, inspect, check, example):
+for command in (run, walk, study, serve, console, gait, convert, rig, inspect, check, example):
     app.command()(command)
 
 

@@ -41,10 +41,10 @@ def serve(
 
     from urllib.parse import quote
 
+    from walkon import arguments
     from walkon.cli.display import showing_progress
     from walkon.cli.inputs import read_input
     from walkon.cli.run import BUILT_IN
-    from walkon.scene import arguments
     from walkon.server import serving
     from walkon.server.broker import Broker
     from walkon.server.live import Live

@@ -7,10 +7,10 @@ from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
+from walkon import arguments
 from walkon.agents.console import Console
 from walkon.cli.messages import say_warnings
 from walkon.errors import InputError
-from walkon.scene import arguments
 from walkon.scene.recorder import Recorder
 from walkon.scene.recording import Recording
 from walkon.scene.scene import MOST_POSES, Scene

@@ -10,7 +10,7 @@ import numpy as np
 from walkon.arrays import Floats, Ints
 from walkon.body.model import Body
 from walkon.formats.nodes import distinct
-from walkon.geometry import quat
+from walkon.geometry import euler, quat
 from walkon.motion.take import Actor, Take
 
 _CENTIMETRES = 100.0
@@ -21,7 +21,6 @@ _UNMOVED = 1e-5  # metres
 # goes in the middle; the customary ZXY would lock at every bent knee and elbow.
 _USUAL_ORDER = "YZX"
 _NEAR_LOCK = np.sin(np.radians(70.0))
-_LOCKED = 1e-5
 
 _EYE_RADIUS = 0.012
 _LAST_PHALANX = 0.9  # as a share of the bone before it
@@ -45,7 +44,7 @@ def write_bvh(take: Take, path: Path) -> None:
         if (places := _places(actor, joint)) is not None:
             channels = ["Xposition", "Yposition", "Zposition", *channels]
             columns.append(places * _CENTIMETRES)
-        columns.append(np.degrees(_continuous(_euler(matrices, order))))
+        columns.append(np.degrees(euler.continuous(euler.from_matrices(matrices, order))))
         # Some readers add the root's position channels to its OFFSET and some replace it. At zero they agree.
         own = [_offset(body.skeleton.offsets[joint] * (joint > 0)), f"CHANNELS {len(channels)} {' '.join(channels)}"]
         if joint not in body.skeleton.parents:
@@ -101,25 +100,3 @@ def _order_clear_of_lock(matrices: Floats) -> str:
     if middle_sine(_USUAL_ORDER) < _NEAR_LOCK:
         return _USUAL_ORDER
     return min(map("".join, permutations("XYZ")), key=middle_sine)
-
-
-def _euler(matrices: Floats, order: str) -> Floats:
-    """Radians (frames, 3) about the axes in `order`, whose rotations multiply from left to right to the matrices."""
-    i, j, k = map("XYZ".index, order)
-    handed = 1.0 if order in "XYZXY" else -1.0
-    middle_cosine = np.hypot(matrices[:, j, k], matrices[:, k, k])
-    middle = np.arctan2(handed * matrices[:, i, k], middle_cosine)
-    # In lock the first angle is free, so it keeps its latest value. The last angle is whatever the first leaves over.
-    latest = np.maximum.accumulate(np.where(middle_cosine > _LOCKED, np.arange(len(matrices)), 0))
-    first = np.arctan2(-handed * matrices[latest, j, k], matrices[latest, k, k])
-    left_over = np.cos(first)[:, None] * matrices[:, j] + handed * np.sin(first)[:, None] * matrices[:, k]
-    last = np.arctan2(handed * left_over[:, i], left_over[:, j])
-    return np.stack([first, middle, last], axis=1)
-
-
-def _continuous(angles: Floats) -> Floats:
-    """Every rotation has two sets of angles, give or take full turns. Take the one nearest to the frame before."""
-    twins = np.pi + angles * (1.0, -1.0, 1.0)
-    crosses = np.cos(twins[1:] - angles[:-1]).sum(axis=1) > np.cos(angles[1:] - angles[:-1]).sum(axis=1)
-    takes_twin = np.concatenate([[0], np.cumsum(crosses)]) % 2 == 1
-    return np.asarray(np.unwrap(np.where(takes_twin[:, None], twins, angles), axis=0))

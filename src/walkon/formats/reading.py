@@ -20,6 +20,9 @@ _READERS = {
     (".bvh",): "walkon.formats.bvh_reader:read_bvh",
     (".asf", ".amc"): "walkon.formats.acclaim:read_acclaim",
     (".sk", ".skm"): "walkon.formats.smartbody:read_smartbody",
+    (".obj",): "walkon.formats.meshes.obj:read_obj",
+    (".ply",): "walkon.formats.meshes.ply:read_ply",
+    (".stl",): "walkon.formats.meshes.stl:read_stl",
 }
 SUFFIXES = {suffix: reader for suffixes, reader in _READERS.items() for suffix in suffixes}
 

@@ -1,4 +1,4 @@
-"""Posing a skin: face shapes first, then linear blend skinning, as in glTF."""
+"""Posing a skin: face shapes first, then linear blend skinning, as in glTF, or dual quaternions."""
 
 import math
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from walkon.body.face import FACE_SHAPES
 from walkon.body.model import Skin
 from walkon.geometry.rigid import quat_at, rotate
 from walkon.kernels import kernel
+from walkon.motion.dual_skinning import blend_dual
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,6 +26,7 @@ class PackedSkin:
     morph_starts: Ints  # (shapes + 1,), where each shape's rows begin in the next two
     morph_vertices: Ints  # (rows,) int32
     morph_deltas: Floats  # (rows, 3) float32
+    dual: bool
 
 
 def pack_skin(skin: Skin) -> PackedSkin:
@@ -55,6 +57,7 @@ def pack_skin(skin: Skin) -> PackedSkin:
         morph_starts=np.array(starts),
         morph_vertices=np.concatenate(vertices).astype(np.int32),
         morph_deltas=joined(deltas),
+        dual=skin.dual,
     )
 
 
@@ -69,7 +72,10 @@ def pose_skin(skin: PackedSkin, places: Floats, turns: Floats, face: Floats) -> 
     _joint_matrices(places, turns, skin.inverse_bind, matrices)
     positions, normals = skin.positions.copy(), skin.normals.copy()
     _morph(skin.morph_starts, skin.morph_vertices, skin.morph_deltas, np.array(face, dtype=np.float32), positions)
-    _blend(matrices, skin.joints, skin.weights, positions, normals)
+    if skin.dual:
+        blend_dual(matrices, skin.joints, skin.weights, positions, normals)
+    else:
+        _blend(matrices, skin.joints, skin.weights, positions, normals)
     return positions, normals
 
 

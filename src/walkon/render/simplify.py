@@ -1,5 +1,7 @@
 """Lighter meshes, for people who are small in the picture and for soft shadows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from walkon.arrays import Floats, Ints
@@ -9,7 +11,7 @@ from walkon.geometry.mesh import Mesh
 
 def simplified(skin: Skin, cell: float) -> Skin:
     """Merge the vertices in each cube of a grid, `cell` metres wide. The face no longer moves."""
-    return Skin(tuple(_simplified_part(part, cell) for part in skin.parts), skin.inverse_bind)
+    return replace(skin, parts=tuple(_simplified_part(part, cell) for part in skin.parts))
 
 
 def coarse_triangles(positions: Floats, triangles: Ints, cell: float) -> tuple[Ints, Ints]:

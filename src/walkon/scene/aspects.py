@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
+from walkon import arguments
 from walkon.errors import InputError, suggest
 from walkon.geometry.rigid import Vec
-from walkon.scene import arguments
 from walkon.text import read_number
 from walkon.world.shapes import Shape
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import walkon.scene.recording  # noqa: F401  (It registers .mot and .c3d.)
+from walkon.arguments import LONGEST_ID
 from walkon.errors import InputError, WalkonError
 from walkon.formats import registry
 from walkon.formats.nodes import distinct
@@ -26,7 +27,6 @@ from walkon.motion.retargeting.transfer import retarget, without_calibration
 from walkon.motion.showing import take_of
 from walkon.motion.take import Actor, Take
 from walkon.outputs import staged
-from walkon.scene.arguments import LONGEST_ID
 from walkon.scene.figures import chosen_clip, figure_in, playing
 
 _PICTURES, _H_ANIM, _LABORATORY = (".png", ".mp4", ".html"), (".x3d", ".x3dv", ".wrl"), (".mot", ".c3d")

@@ -22,6 +22,10 @@ _APART = {".amc": (".asf", read_acclaim), ".skm": (".sk", read_smartbody)}
 
 def figure_in(path: Path, skeleton: Path | None = None, likely: Path | None = None) -> Figure:
     """A motion with no skeleton of its own plays on `skeleton`, or on the best of `likely` and those beside it."""
+    if path.suffix.lower() in (".yaml", ".yml") and not skeleton:
+        from walkon.scene.puppet_files import read_puppet
+
+        return replace(read_puppet(path).bake()._character.figure, source=str(path), format="walkon puppet")
     if path.suffix.lower() not in _APART:
         if skeleton:
             raise InputError(f"--skeleton is for {' and '.join(_APART)} motions, and this is none", source=str(path))

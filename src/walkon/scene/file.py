@@ -11,7 +11,7 @@ from walkon.body.aids import read_aid
 from walkon.body.impairments import Impairment, read_impairment
 from walkon.documents import Document
 from walkon.errors import InputError
-from walkon.scene.bodies import FILE_KEYS, TRAITS_WITH_A_FILE, BodyFile, make_body
+from walkon.scene.bodies import TRAITS_WITH_A_FILE, BodyFile, make_body
 from walkon.scene.motion_entries import add_entries, files_of
 from walkon.scene.scene import Scene, member_ids
 from walkon.scene.schema import CrowdEntry, PersonEntry, SceneEntry
@@ -131,11 +131,7 @@ class SceneFile:
     def _body(self, number: int, person: PersonEntry, default: BodyFile | None) -> dict[str, Any]:
         """The arguments of `add_person` that make the body."""
         traits, keys = person.body.traits(), ("people", number, "body")
-        file: Any = person.body.model_dump(exclude_none=True, include=set(FILE_KEYS))
-        for key in file.keys() & {"file", "map"}:
-            file[key] = self._folder / file[key].replace("\\", "/")
-            if not file[key].is_file():
-                raise self._document.error(f"there is no file {file[key]}", *keys, key)
+        file = person.body.file_in(self._document, *keys)
         if default and not file:
             file, traits = default, {name: traits[name] for name in traits.keys() & TRAITS_WITH_A_FILE}
         with self._document.locating(*keys):

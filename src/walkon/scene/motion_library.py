@@ -8,12 +8,12 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from walkon import arguments
 from walkon.behavior.motions import Examples, Source
 from walkon.behavior.stage import Stage
 from walkon.errors import InputError, suggest
 from walkon.formats.reading import SUFFIXES
 from walkon.motion.character import Character
-from walkon.scene import arguments
 from walkon.scene.motions import Motion, PathLike, as_motion
 
 MOST_FILES, MOST_EXAMPLES = 20_000, 64

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from walkon import arguments
 from walkon.arrays import Floats
 from walkon.behavior.acts.act import SEVEN_POINTS
 from walkon.body.hanim_levels import standard_name
@@ -18,7 +19,6 @@ from walkon.motion import editing
 from walkon.motion.character import Character
 from walkon.motion.clip import Clip
 from walkon.motion.kinematics import world_pose
-from walkon.scene import arguments
 from walkon.scene.recording import Recording
 
 PathLike: TypeAlias = str | os.PathLike[str]

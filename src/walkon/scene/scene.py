@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
-from walkon import progress
+from walkon import arguments, progress
 from walkon.arrays import Floats, Rows
 from walkon.behavior.acts.journeys import tables_of
 from walkon.behavior.director import Director
@@ -23,7 +23,6 @@ from walkon.formats.feedback import feedback
 from walkon.gait.walker import Walker
 from walkon.geometry.noise import noise_key
 from walkon.motion.take import Event
-from walkon.scene import arguments
 from walkon.scene.aspects import Aspects, read_aspects
 from walkon.scene.bodies import BodyFile, make_body, natural_voice
 from walkon.scene.frame import Frame

@@ -1,10 +1,11 @@
 """What a scene file may hold. Ranges are checked by the scene itself, so that Python and YAML share them."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from walkon.documents import Number, Section, Text, Whole
+from walkon.documents import Document, Key, Number, Section, Text, Whole
 from walkon.scene.bodies import FILE_KEYS
 from walkon.scene.motion_entries import BlendEntries, MotionEntries
 from walkon.text import read_number
@@ -41,7 +42,16 @@ class BodyEntry(Section):
             read_number(sex)
         return sex
 
-    def traits(self) -> dict[str, object]:
+    def file_in(self, document: Document, *keys: Key) -> Any:
+        """The `body` of `Scene.add_person`, with its files found beside the document."""
+        file = self.model_dump(exclude_none=True, include=set(FILE_KEYS))
+        for key in file.keys() & {"file", "map"}:
+            file[key] = Path(document.source).parent / file[key].replace("\\", "/")
+            if not file[key].is_file():
+                raise document.error(f"there is no file {file[key]}", *keys, key)
+        return file or None
+
+    def traits(self) -> dict[str, Any]:
         """Those that were given."""
         given = self.model_dump(exclude_unset=True, exclude=set(FILE_KEYS))
         return given if self.sex.isalpha() else given | {"sex": read_number(self.sex)}
@@ -57,9 +67,17 @@ class ThingEntry(Section):
     access: Any = None
 
 
-class PersonEntry(Section):
-    id: Text
+class Bodied(Section):
     body: BodyEntry = Field(default_factory=BodyEntry.model_construct)
+
+    @field_validator("body", mode="before")
+    @classmethod
+    def _file_or_mapping(cls, body: object) -> object:
+        return {} if body is None else {"file": body} if isinstance(body, str) else body
+
+
+class PersonEntry(Bodied):
+    id: Text
     at: Any = (0.0, 0.0)
     facing: Number = 0.0
     script: Text | None = None
@@ -67,11 +85,6 @@ class PersonEntry(Section):
     voice: Text | None = None
     impairments: Any = None  # these two have readers of their own, which BML and Python share
     aid: Any = None
-
-    @field_validator("body", mode="before")
-    @classmethod
-    def _file_or_mapping(cls, body: object) -> object:
-        return {} if body is None else {"file": body} if isinstance(body, str) else body
 
 
 class CrowdEntry(Section):

@@ -10,10 +10,10 @@ from typing import Any
 
 from pydantic import ConfigDict, model_validator
 
-from walkon.documents import Document, Section
+from walkon.documents import TRUTHS, Document, Section
 from walkon.errors import InputError, suggest
 from walkon.formats.places.reading import read_site
-from walkon.world.given import TRUTHS, Given, Keys, PlaceError
+from walkon.world.given import Given, Keys, PlaceError
 from walkon.world.site import Site
 from walkon.world.written.amending import KEYS, amended
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from walkon import arguments
 from walkon.behavior.stage import Stage
 from walkon.geometry.rigid import Vec
-from walkon.scene import arguments
 from walkon.scene.aspects import Aspects
 
 

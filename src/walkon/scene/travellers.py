@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from walkon import arguments
 from walkon.body.aids import read_aid
 from walkon.body.condition import Condition
 from walkon.body.dimensions import dimensions_of
 from walkon.body.impairments import read_impairments
 from walkon.errors import InputError
 from walkon.gait.travel import REFERENCE_CHAIR, traveller_with
-from walkon.scene import arguments
 from walkon.scene.bodies import BodyFile, make_body
 from walkon.world.travel import Traveller
 

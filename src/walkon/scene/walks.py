@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from walkon import arguments
 from walkon.behavior.acts.locomotion import too_fast
 from walkon.gait import orders
 from walkon.gait.orders import Order
-from walkon.scene import arguments
 from walkon.scene.scene import Scene
 
 _RUN_UP = 12.0  # seconds, enough to reach any pace

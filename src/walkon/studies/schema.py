@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
-from walkon.documents import Number, Section, Text, Whole
+from walkon.documents import Flag, Number, Section, Text, Whole, truth
 from walkon.scene.schema import PersonEntry
-from walkon.world.given import TRUTHS
 
 MOST_PEOPLE, MOST_JOURNEYS, MOST_VARIANTS, MOST_SEEDS, MOST_IN_A_CROWD = 500, 200, 20, 200, 5000
 
@@ -30,22 +29,15 @@ def _at_most(most: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _truth(value: object) -> bool:
-    if (truth := TRUTHS.get(str(value).casefold())) is None:
-        raise ValueError("it must be true or false")
-    return truth
-
-
 def _section_or_truth(value: object) -> object:
     """`true` is the section with its defaults, and `false` is none."""
-    return ({} if _truth(value) else None) if isinstance(value, str) else value
+    return ({} if truth(value) else None) if isinstance(value, str) else value
 
 
 def _short_for(key: str) -> Callable[[object], object]:
     return lambda value: {key: value} if isinstance(value, str) else value
 
 
-Flag = Annotated[bool, BeforeValidator(_truth)]
 _Price = Annotated[Number, _within(0.0, 1e12)]
 _Weight = Annotated[Number, _within(1e-6, 1e6)]
 _Count = Annotated[Whole, _within(0, MOST_IN_A_CROWD)]

@@ -6,12 +6,12 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from walkon.documents import TRUTHS
 from walkon.errors import InputError, suggest
 from walkon.text import read_number
 
 Keys: TypeAlias = tuple[str | int, ...]
 HIGHEST = 10_000.0
-TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _Word = TypeVar("_Word", bound=str)
 
 

@@ -23,7 +23,7 @@ export class Link extends EventTarget {
     // A key in the address would stay in the history, and be passed on with a copied link.
     const given = new URLSearchParams(location.hash.slice(1)).get("key");
     if (given) {
-      history.replaceState(null, "", location.pathname);
+      history.replaceState(null, "", location.pathname + location.search);
       if (given !== sessionStorage.entry) sessionStorage.clear();
       sessionStorage.entry = given;
     }
@@ -65,8 +65,9 @@ export class Link extends EventTarget {
     return new Promise((resolve, reject) => this.#waiting.set(ref, { resolve, reject }));
   }
 
-  async fetch(path, options = {}) {
+  async fetch(path, { type, ...options } = {}) {
     const headers = this.#key ? { Authorization: `Bearer ${this.#key}` } : {};
+    if (type) headers["Content-Type"] = type;
     const response = await fetch(path.replace(/^\//, ""), { ...options, headers });
     if (response.ok) return response;
     const said = await response.json().catch(() => ({}));

@@ -86,6 +86,7 @@ export function showPeople(session) {
       menu.replaceChildren(...ids.map((value) => element("option", { value }, value)));
     }
     menu.value = chosen;
+    Object.assign(byId("animate"), { search: new URLSearchParams({ person: chosen }), hidden: chosen === null });
     [byId("join").hidden, byId("own").hidden] = [joined, !joined];
     setText(byId("role"), joined ? `${you.name}, ${you.host ? "host" : "guest"}` : you.host ? "Host" : "Guest");
     const steers = chosen !== null && chosen === session.steered;

@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
+from walkon.arguments import FURTHEST
 from walkon.arrays import Row
 from walkon.behavior.acts.act import LEGS, Refusal, Situation
 from walkon.behavior.acts.attributes import as_number
@@ -18,7 +19,6 @@ from walkon.gait.walker import Walker
 from walkon.geometry.rigid import Vec
 from walkon.motion.joints import joint_in_world
 
-FURTHEST = 100_000.0  # metres from the origin; single precision in the written files is coarser than 1 cm beyond
 SETTLING_SECONDS = 0.35
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from walkon import arguments
 from walkon.behavior.reader import read_script
 from walkon.compat.smartbody._motions import Library, SBMotion
 from walkon.compat.smartbody._pawns import SBCharacter, SBPawn
@@ -12,7 +13,6 @@ from walkon.compat.smartbody._running import run_file
 from walkon.compat.smartbody._skeletons import SBSkeleton
 from walkon.compat.smartbody._values import Forgiving, Nothing, SBEventHandler, SBObject, SBScript, lacking
 from walkon.compat.smartbody._world import World
-from walkon.scene import arguments
 from walkon.text import read_text
 
 _Pawn = TypeVar("_Pawn", bound=SBPawn)

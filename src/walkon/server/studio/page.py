@@ -7,7 +7,7 @@ from fastapi import APIRouter, FastAPI, Response
 from starlette.responses import HTMLResponse, PlainTextResponse
 
 from walkon.server.routes import Caller
-from walkon.server.studio import barriers, checking, offers, strides  # noqa: F401  (They enter their requests.)
+from walkon.server.studio import barriers, checking, offers, puppetry, strides  # noqa: F401  (They enter their requests.)
 
 BUNDLE = Path(__file__).with_name("studio.bundle.html")
 _POLICY = re.compile(r'http-equiv="Content-Security-Policy" content="([^"]+)"')
@@ -22,11 +22,21 @@ _router = APIRouter(include_in_schema=False)
 
 def attach(app: FastAPI) -> None:
     app.include_router(_router)
+    app.include_router(puppetry.router)
 
 
 @_router.get("/")
 def page() -> Response:
-    text = BUNDLE.read_text(encoding="utf-8") if BUNDLE.is_file() else ""
+    return _served(BUNDLE)
+
+
+@_router.get("/animate")
+def page_for_animators() -> Response:
+    return _served(BUNDLE.with_name("puppetry.bundle.html"))
+
+
+def _served(bundle: Path) -> Response:
+    text = bundle.read_text(encoding="utf-8") if bundle.is_file() else ""
     if not (policy := _POLICY.search(text)):
         return PlainTextResponse(_UNBUILT, 503)
     # Only a header can keep a page out of another site's frames.

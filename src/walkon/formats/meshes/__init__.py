@@ -1,0 +1,1 @@
+"""Meshes with no skeleton: scans and sculpts."""

@@ -1,0 +1,1 @@
+"""Authoring: rig graphs, the generated biped, keys, whole-body IK, and skeletons and weights for plain meshes."""
