@@ -9,29 +9,42 @@ from typing import TYPE_CHECKING
 from walkon.errors import InputError, WalkonError
 
 if TYPE_CHECKING:
-    from walkon._public import JOINTS, Motion, Person, Puppet, Recording, Rig, Scene, Thing, load
+    from walkon.body.hanim import JOINTS as JOINTS
+    from walkon.mind.maps import CognitiveMap as CognitiveMap
+    from walkon.rig.graph import Rig as Rig
+    from walkon.scene.file import load as load
+    from walkon.scene.minds import Mind as Mind
+    from walkon.scene.motions import Motion as Motion
+    from walkon.scene.puppets import Puppet as Puppet
+    from walkon.scene.recording import Recording as Recording
+    from walkon.scene.scene import Person as Person
+    from walkon.scene.scene import Scene as Scene
+    from walkon.scene.things import Thing as Thing
 
-__all__ = [
-    "JOINTS",
-    "InputError",
-    "Motion",
-    "Person",
-    "Puppet",
-    "Recording",
-    "Rig",
-    "Scene",
-    "Thing",
-    "WalkonError",
-    "load",
-]
+# Each is imported on first use, since the engine takes a second, which `walkon --help` should not wait for.
+_MODULES = {
+    "CognitiveMap": "mind.maps",
+    "JOINTS": "body.hanim",
+    "Mind": "scene.minds",
+    "Motion": "scene.motions",
+    "Person": "scene.scene",
+    "Puppet": "scene.puppets",
+    "Recording": "scene.recording",
+    "Rig": "rig.graph",
+    "Scene": "scene.scene",
+    "Thing": "scene.things",
+    "load": "scene.file",
+}
+__all__ = ["InputError", "WalkonError"]
+__all__ += _MODULES
 
 
 def __getattr__(name: str) -> object:
-    # The engine takes a second to import, which `walkon --help` should not wait for.
-    if name in __all__:
-        return getattr(import_module("walkon._public"), name)
-    raise AttributeError(f"module 'walkon' has no attribute {name!r}")
+    if name not in _MODULES:
+        raise AttributeError(f"module 'walkon' has no attribute {name!r}")
+    import_module("walkon.render")  # It enters the writers of pictures in the registry.
+    return getattr(import_module(f"walkon.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(__all__)

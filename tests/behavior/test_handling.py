@@ -215,7 +215,7 @@ def test_a_bad_shape_is_refused(given, words):
 
 
 def test_the_built_in_handover_is_performed_with_no_warning():
-    scene = walkon.load(Path(walkon.__file__).parent / "scene" / "examples" / "handover.yaml")
+    scene = walkon.load(Path(walkon.__file__).parent / "examples" / "handover.yaml")
     recording = scene.run(fps=5)
     (event,) = t.happened(recording, "handed_over")
     rui = played(recording, "rui")

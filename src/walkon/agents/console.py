@@ -9,9 +9,7 @@ from weakref import WeakKeyDictionary
 
 from walkon import arguments
 from walkon.agents import effectors, phrases
-from walkon.agents.actions import Action, Agent, Impossible, element
 from walkon.agents.help import completions, help_on
-from walkon.agents.items import named, people_of
 from walkon.agents.reports import Execution, Report
 from walkon.agents.senses import Sensor, spelt
 from walkon.behavior.acts.carrying import aid_warnings
@@ -19,6 +17,8 @@ from walkon.behavior.reader import read_script
 from walkon.behavior.script import Block
 from walkon.errors import InputError
 from walkon.motion.take import Event
+from walkon.scene.actions import Action, Agent, Impossible, element
+from walkon.scene.items import named, people_of
 from walkon.scene.scene import Scene
 from walkon.text import read_number
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from walkon.agents.actions import Action, Agent, as_target
-from walkon.agents.items import aspects_of, named
 from walkon.behavior.acts.attributes import as_number
 from walkon.errors import InputError, suggest
 from walkon.gait.orders import SLOWEST
+from walkon.scene.actions import Action, Agent, as_target
+from walkon.scene.items import aspects_of, named
 from walkon.text import read_number
 
 _BY_HAND: dict[str, tuple[str, ...]] = {"use": ("touch", "press", "open", "close", "pick-up", "put-down", "give")}

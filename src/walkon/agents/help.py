@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from walkon.agents.effectors import ARGUMENTS, EFFECTORS
-from walkon.agents.items import aspects_of, people_of
 from walkon.agents.names import callings, person_called
 from walkon.agents.phrases import DIRECTIONS, PHRASES, SENSING, first_words, wordings
 from walkon.behavior.acts.kinds import kinds
 from walkon.errors import InputError, suggest
+from walkon.scene.items import aspects_of, people_of
 from walkon.scene.scene import Scene
 
 _MOST_COMPLETIONS = 100

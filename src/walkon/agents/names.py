@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from walkon.agents.items import aspects_of, people_of, place_of
 from walkon.errors import InputError, suggest
+from walkon.scene.items import aspects_of, people_of, place_of
 from walkon.scene.scene import Scene
 
 NUMBERS = (  # noqa: SIM905

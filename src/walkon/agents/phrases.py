@@ -7,9 +7,9 @@ from functools import cache
 from html import escape
 from typing import TypeAlias
 
-from walkon.agents.actions import Action, Agent, as_target, element
 from walkon.agents.names import NUMBERS, find, person_called, words_of
 from walkon.errors import InputError, suggest
+from walkon.scene.actions import Action, Agent, as_target, element
 from walkon.scene.scene import Scene
 
 DIRECTIONS = {"forward": 0, "forwards": 0, "back": 180, "backward": 180, "backwards": 180, "left": 90, "right": -90}

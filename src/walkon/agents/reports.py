@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from walkon.agents.actions import Action
 from walkon.behavior.acts.act import BEYOND_ABILITY
 from walkon.behavior.acts.ways import BLOCKED
 from walkon.behavior.script import (
@@ -15,6 +14,7 @@ from walkon.behavior.script import (
     Block,
 )
 from walkon.motion.take import Event
+from walkon.scene.actions import Action
 
 Status: TypeAlias = Literal["started", "completed", "failed"]
 

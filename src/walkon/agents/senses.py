@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from walkon.agents.items import aspects_of, people_of
 from walkon.body import hanim
 from walkon.geometry.rigid import Quat, Vec, add, inverse, rotate, scale, sub
 from walkon.motion.joints import joint_in_world
+from walkon.scene.items import aspects_of, people_of
 from walkon.scene.scene import Scene
 from walkon.world.ground import OVERHEAD
 from walkon.world.place import Place

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from walkon.agents.items import people_of
 from walkon.agents.names import NUMBERS, callings, spoken
 from walkon.agents.phrases import DIRECTIONS, PHRASES, SENSING
 from walkon.errors import InputError
+from walkon.scene.items import people_of
 from walkon.scene.scene import Scene
 from walkon.speech.listening import recognise
 from walkon.speech.sound import decode_sound

@@ -8,6 +8,7 @@ from walkon.body.abilities import healthy
 from walkon.body.aids import Aid, Assistance, assistance_of, fit_aid
 from walkon.body.deficits import SIDES, Deficit, abilities_of
 from walkon.body.impairments import Impairment, read_impairment
+from walkon.body.mood import Mood
 
 # The severity of the `ageing` gait from each age on. Bands, so that a crowd shares a few solved gaits.
 _AGEING = ((68, 0.2), (78, 0.45), (88, 0.65))
@@ -18,10 +19,12 @@ class Condition:
     impairments: tuple[Impairment, ...]
     aid: Aid | None  # as asked for
     age: float
+    mood: Mood | None = None
 
     @cached_property
     def abilities(self) -> Row:
-        return _compiled((*self._of_age, *(deficit for each in self.impairments for deficit in each.deficits)))
+        own = (deficit for each in self.impairments for deficit in each.deficits)
+        return _compiled((*self._of_age, *own, *(self.mood.bearing if self.mood else ())))
 
     @property
     def abilities_at_their_age(self) -> Row:

@@ -11,6 +11,7 @@ from walkon.body.presets import Preset
 from walkon.cli.inputs import ScriptFile, read_input
 from walkon.documents import Document
 from walkon.errors import InputError
+from walkon.mind.maps import CognitiveMap, is_map
 from walkon.scene.findings import Finding, Rehearsal, findings_of
 from walkon.scene.puppet_files import is_puppet, read_puppet
 from walkon.text import read_text
@@ -47,6 +48,9 @@ def examine(path: Path, things: Mapping[str, Sequence[float]]) -> tuple[Report, 
         return Report(str(path), unreadable=str(error)), None
     try:
         if _is_sound_gait(path) or _is_sound_study(path):
+            return Report(str(path)), Rehearsal()
+        if is_map(path):
+            CognitiveMap(path)
             return Report(str(path)), Rehearsal()
         if is_puppet(path):
             notes = (Finding("warning", "RIG", note, str(path), None) for note in read_puppet(path).lint())

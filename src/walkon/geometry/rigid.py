@@ -148,3 +148,13 @@ def put_vec(rows: Floats, row: int, v: Vec) -> None:
 @routine
 def put_quat(rows: Floats, row: int, q: Quat) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = q
+
+
+@routine
+def as_vec(field: Floats) -> Vec:
+    return float(field[0]), float(field[1]), float(field[2])
+
+
+@routine
+def as_quat(field: Floats) -> Quat:
+    return float(field[0]), float(field[1]), float(field[2]), float(field[3])

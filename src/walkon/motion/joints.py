@@ -9,16 +9,6 @@ _PARENTS = hanim.PARENTS
 
 
 @routine
-def as_vec(field: Floats) -> Vec:
-    return float(field[0]), float(field[1]), float(field[2])
-
-
-@routine
-def as_quat(field: Floats) -> Quat:
-    return float(field[0]), float(field[1]), float(field[2]), float(field[3])
-
-
-@routine
 def below(offsets: Floats, pose: Floats, top: int, joint: int) -> tuple[Vec, Quat]:
     """A joint's place and rotation in the frame of one that it hangs from."""
     place, turn = (0.0, 0.0, 0.0), NO_TURN

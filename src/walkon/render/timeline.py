@@ -173,13 +173,13 @@ class _Chart:
         for name, x in ((name, self._x(time)) for name, time in points.items() if not sync_point(name)):
             self._pen.line((x, y - half, x, y + half), _PAPER)
             if free <= x <= self._x(end) - (width := self._pen.textlength(name[:20], self._small) + 6):
-                self._pen.text((x + 3, y), _plain(name[:20]), _PAPER, self._small, anchor="lm")
+                self._pen.text((x + 3, y), plain(name[:20]), _PAPER, self._small, anchor="lm")
                 free = x + width
         if row.cut is not None:
             self._pen.line((self._x(end), y - half - 4, self._x(end), y + half + 4), _FAULT, 3)
 
     def _fitted(self, text: str, width: float) -> str:
-        whole = text = _plain(text[:70])
+        whole = text = plain(text[:70])
         while self._pen.textlength(text, self._font) > width:
             text = text[:-1]
         return text if text == whole else text[:-2] + "..."
@@ -192,7 +192,7 @@ class _Chart:
         return _TOP + _ROW * (number + 0.5)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Pillow's own font has only ASCII's letters."""
     letters = unicodedata.normalize("NFKD", text)
     return "".join(each if " " <= each <= "~" else "?" for each in letters if not unicodedata.combining(each))

@@ -11,6 +11,8 @@ from walkon.geometry.rigid import (
     NO_TURN,
     Vec,
     add,
+    as_quat,
+    as_vec,
     cross,
     dot,
     inverse,
@@ -25,7 +27,6 @@ from walkon.geometry.rigid import (
     vec_at,
 )
 from walkon.kernels import kernel, routine
-from walkon.motion.joints import as_quat, as_vec
 
 HINGE = np.dtype([("joint", "i8"), ("axis", "i8"), ("low", "f8"), ("high", "f8"), ("ease", "f8")])
 GOAL = np.dtype([("joint", "i8"), ("place", "f8", 3), ("turn", "f8", 4), ("turned", "?"), ("firm", "?")], align=True)

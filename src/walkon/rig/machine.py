@@ -13,6 +13,8 @@ from walkon.geometry.rigid import (
     about_y,
     about_z,
     add,
+    as_quat,
+    as_vec,
     blend,
     cross,
     dot,
@@ -30,7 +32,6 @@ from walkon.geometry.rigid import (
     vec_at,
 )
 from walkon.kernels import kernel, routine
-from walkon.motion.joints import as_quat, as_vec
 from walkon.motion.limbs import limb_bend, swing_between, upper_bone_lead
 from walkon.rig.expressions import STACK, run
 

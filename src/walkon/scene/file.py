@@ -101,6 +101,14 @@ class SceneFile:
         for number, added in enumerate(people):
             with locating("people", number, "script"):
                 added._perform(self.scripts[added.id])
+        for number, (added, person) in enumerate(zip(people, entry.people, strict=True)):
+            if person.mind is not None:
+                with located(self._document):
+                    added._think(Given(person.mind, ("people", number, "mind")), self._folder)
+        for number, sound in enumerate(entry.sounds):
+            at = sound.at if isinstance(sound.at, str) else self._point(sound.at, "sounds", number, "at")
+            with locating("sounds", number):
+                scene.sound(at, sound.decibels, after=sound.t)
         return scene
 
     def _crowd_keys(self, number: int) -> tuple[str | int, ...]:

@@ -122,6 +122,7 @@ def _cropped(site: Site, at: Vec) -> Site:
         exits=(),
         doors=tuple(each for each in site.doors if is_near([each.at])),
         seats=tuple(each for each in site.seats if is_near([each.at])),
+        signs=tuple(each for each in site.signs if is_near([each.at])),
         controls=tuple(each for each in site.controls if is_near([each.at])),
         inclines=tuple(each for each in site.inclines if is_near(each.line)),
         lifts=tuple(each for each in site.lifts if is_near([(each.at[0], at[1], each.at[1])])),

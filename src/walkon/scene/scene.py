@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from walkon import arguments, progress
@@ -37,6 +38,8 @@ from walkon.world.shapes import read_shape
 
 if TYPE_CHECKING:
     from walkon.scene.crowds import Crowds
+    from walkon.scene.minds import Mind
+    from walkon.scene.thinking import Thinking
     from walkon.world.crowd.populations import PopulationLike
     from walkon.world.site import Site
 
@@ -88,6 +91,17 @@ class Person:
             raise InputError("interrupt() takes ids as text, such as interrupt(ids[0]) after ids = do(...).")
         self._scene._director.interrupt(self._id, block, behaviors)
 
+    def think(self, **settings: Any) -> "Mind":
+        """Give them a mind, with which they pursue `goals` by themselves. docs/minds.md lists the settings."""
+        return self._think(Given(settings, ("mind",)), Path())
+
+    @property
+    def mind(self) -> "Mind | None":
+        return self._scene._thinking.minds.get(self._id) if self._scene._thinking else None
+
+    def _think(self, settings: Given, folder: Path) -> "Mind":
+        return self._scene._minds().add(self._id, settings, folder)
+
     def _perform(self, blocks: Iterable[Block]) -> tuple[str, ...]:
         return self._scene._director.send(self._id, blocks)
 
@@ -113,6 +127,7 @@ class Scene(MotionLibrary):
         self._people: dict[str, Person] = {}
         self._aspects: dict[str, Aspects] = {}
         self._crowds: Crowds | None = None
+        self._thinking: Thinking | None = None
         self._noted: list[Event] = []
         self._strikes: list[Rows] = []
 
@@ -261,6 +276,18 @@ class Scene(MotionLibrary):
         crowds.set_off()
         return people
 
+    def sound(self, at: Where, decibels: float = 70.0, *, after: float = 0.0) -> None:
+        """A noise at a thing, a person or a point, which minds may hear. `decibels` are those at one metre."""
+        named = isinstance(at, str) and (at in self._people or at in self._stage.things)
+        source = str(at) if named else self._located(at)
+        self._minds().expect(source, arguments.number("decibels", decibels, 0, 200), self.time + _duration(after))
+
+    def _minds(self) -> "Thinking":
+        from walkon.scene.thinking import Thinking
+
+        self._thinking = self._thinking or Thinking(self)
+        return self._thinking
+
     def step(self, seconds: float) -> None:
         """Move the clock on. Motion does not depend on the size of the steps."""
         self._advance(self.time + _duration(seconds))
@@ -295,7 +322,7 @@ class Scene(MotionLibrary):
                 return Recording(recorder.take())
 
     def _busy(self) -> bool:
-        return bool(self._director.unfinished) or (self._crowds is not None and self._crowds.busy)
+        return bool(self._director.unfinished) or any(each and each.busy for each in (self._crowds, self._thinking))
 
     def _advance(self, until: float) -> None:
         chores = self._stage.chores

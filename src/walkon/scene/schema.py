@@ -85,6 +85,7 @@ class PersonEntry(Bodied):
     voice: Text | None = None
     impairments: Any = None  # these two have readers of their own, which BML and Python share
     aid: Any = None
+    mind: Any = None
 
 
 class CrowdEntry(Section):
@@ -96,6 +97,12 @@ class CrowdEntry(Section):
     over: Number = 0.0
 
 
+class SoundEntry(Section):
+    t: Number
+    at: Any
+    decibels: Number = 70.0
+
+
 class SceneEntry(Section):
     walkon: Whole
     seconds: Number | None = None
@@ -105,6 +112,7 @@ class SceneEntry(Section):
     gestures: Annotated[tuple[Text, ...], _OneOrMore] = ()
     things: Annotated[tuple[ThingEntry, ...], _EmptyIsNothing] = ()
     people: Annotated[tuple[PersonEntry, ...], _EmptyIsNothing] = ()
+    sounds: Annotated[tuple[SoundEntry, ...], _EmptyIsNothing] = ()
     crowd: CrowdEntry | None = None
     crowds: Annotated[tuple[CrowdEntry, ...], _EmptyIsNothing] = ()
     place: Any = None  # checked as it is read

@@ -140,6 +140,7 @@ class _Reader:
             crowd=self._crowd(entry.crowd) if entry.crowd else None,
             evacuation=self._evacuation(entry.evacuation) if entry.evacuation else None,
             seed=self._seed,
+            first_visits=entry.first_visits,
             paths=(self._path, *files_of(entry.place, self._path.parent)),
         )
 

@@ -10,7 +10,7 @@ from walkon.body.aids import CHAIRS, read_aid
 from walkon.body.impairments import read_impairment
 from walkon.documents import Document, Section, Whole
 from walkon.errors import InputError
-from walkon.scene.bodies import FILE_KEYS, make_body
+from walkon.scene.bodies import make_body
 from walkon.scene.populations import draw
 from walkon.scene.travellers import traveller_from
 from walkon.studies.results import Person
@@ -43,11 +43,7 @@ def named(document: Document, entries: Sequence[PersonInStudy]) -> Iterator[Pers
     folder = Path(document.source).parent
     for number, entry in enumerate(entries):
         keys = ("people", number)
-        file: Any = entry.body.model_dump(exclude_none=True, include=set(FILE_KEYS))
-        for key in file.keys() & {"file", "map"}:
-            file[key] = folder / file[key].replace("\\", "/")
-            if not file[key].is_file():
-                raise document.error(f"there is no file {file[key]}", *keys, "body", key)
+        file = entry.body.file_in(document, *keys, "body")
         with document.locating(*keys, "body"):
             make_body(entry.id, file or None, entry.body.traits())
         with document.locating(*keys, "aid"):

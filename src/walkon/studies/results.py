@@ -8,6 +8,8 @@ from typing import Any, Literal, TypeAlias
 from walkon.arrays import Floats
 from walkon.documents import VERSION
 from walkon.geometry.rigid import Vec
+from walkon.mind.settings import Settings
+from walkon.mind.visits import Visit
 from walkon.studies.codes.code import Code
 from walkon.world.site import Site, Source
 from walkon.world.travel import Barrier, Route, Traveller, Verdict
@@ -26,6 +28,7 @@ class Person:
     share: float  # of the population; all add up to 1
     traveller: Traveller
     arguments: Mapping[str, Any] = field(metadata=_UNWRITTEN)  # of `Scene.add_person`, without the id
+    mind: Settings = field(default=Settings(), metadata=_UNWRITTEN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,6 +224,14 @@ class Evacuation:
 
 
 @dataclass(frozen=True, slots=True)
+class Visits:
+    journey: str
+    person: str
+    first: Visit
+    regular: Visit
+
+
+@dataclass(frozen=True, slots=True)
 class Variant:
     """A version of the place that the study file describes."""
 
@@ -256,6 +267,7 @@ class Results:
     notes: tuple[str, ...] = ()  # sentences on what was assumed
     rules: Code | None = field(default=None, metadata=_UNWRITTEN)
     density: tuple[Density, ...] = field(default=(), metadata=_UNWRITTEN)  # of the crowd
+    visits: tuple[Visits, ...] = ()
 
     def to_json(self) -> str:
         return json.dumps({"walkon": VERSION, **plain(self)}, indent=1, ensure_ascii=False, allow_nan=False) + "\n"

@@ -17,6 +17,7 @@ from walkon.studies.results import CodeVerdict, Density, Results, Row, Served, V
 from walkon.studies.rows import access_of, code_verdict_of, rows_of, served_by, travellers
 from walkon.studies.study import Study
 from walkon.studies.survey import survey_of
+from walkon.studies.visiting import visits_of
 from walkon.world.site import Site
 
 _PEOPLE_AT_ONCE = 16
@@ -34,6 +35,8 @@ def carried_out(study: Study, executor: Executor) -> Results:
     if study.journeys_chosen:
         study = replace(study, journeys=with_shut_rooms(site, study.journeys, access))
         notes.append("The journeys were chosen by walkon. Name those that matter in a study file.")
+    if study.first_visits and site.ways:
+        notes.append("First visits are not worked out on a map of streets.")
     alone = _rows(study, site, executor)
     adaptations, unfitted, more = (
         adaptations_for(study, alone, study.adapting, executor) if study.adapting else ((), (), ())
@@ -70,6 +73,7 @@ def carried_out(study: Study, executor: Executor) -> Results:
         notes=(*site.notes, *notes, *more),
         rules=study.code,
         density=density,
+        visits=visits_of(study, alone, executor) if study.first_visits and not site.ways else (),
     )
 
 

@@ -138,6 +138,7 @@ class StudyEntry(Section):
     evacuation: Annotated[EvacuationEntry | None, BeforeValidator(_section_or_truth)] = None
     adaptations: Annotated[Adapting | None, BeforeValidator(_section_or_truth)] = Adapting.model_construct()
     variants: Annotated[tuple[Any, ...], _at_most(MOST_VARIANTS)] = ()
+    first_visits: Flag = False
     code: Text | None = None
     seed: Annotated[Whole, _within(0, 2**32 - 1)] = 0
     seeds: Annotated[Whole, _within(1, MOST_SEEDS)] = 5

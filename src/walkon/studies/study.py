@@ -48,6 +48,7 @@ class Study:
     crowd: Throng | None
     evacuation: Throng | None  # its goals are the exits
     seed: int
+    first_visits: bool = False
     paths: tuple[Path, ...] = field(default=(), compare=False)
 
     def digest(self) -> str:
@@ -57,7 +58,7 @@ class Study:
 
 def _content(value: Any) -> Any:
     if isinstance(value, Person):
-        return [value.id, value.description, value.share, _content(value.traveller)]
+        return [value.id, value.description, value.share, _content(value.traveller), _content(value.mind)]
     if is_dataclass(value):
         left_out = ("name", "paths") if isinstance(value, Study) else ("source",) * isinstance(value, Site)
         return [_content(getattr(value, each.name)) for each in fields(value) if each.name not in left_out]

@@ -13,9 +13,34 @@ from walkon.geometry.rigid import Vec
 from walkon.world.elements import Seat
 from walkon.world.given import HIGHEST, Given, Keys
 from walkon.world.levels import HEADROOM, ground_at
-from walkon.world.site import Area, Control, Crossing, Doorway, Incline, Junction, Lift, Obstacle, Site, Space, Way
+from walkon.world.site import (
+    Area,
+    Control,
+    Crossing,
+    Doorway,
+    Incline,
+    Junction,
+    Lift,
+    Obstacle,
+    Sign,
+    Site,
+    Space,
+    Way,
+)
 
-_BUILT = ("areas", "spaces", "exits", "obstacles", "doors", "inclines", "lifts", "seats", "controls", "crossings")
+_BUILT = (
+    "areas",
+    "spaces",
+    "exits",
+    "obstacles",
+    "doors",
+    "inclines",
+    "lifts",
+    "seats",
+    "controls",
+    "crossings",
+    "signs",
+)
 PARTS = (*_BUILT, "junctions", "ways")
 FURTHEST_WRITTEN, FURTHEST_ON_A_PLAN = 100_000.0, 1e8
 _NEAR_THE_GROUND = 0.25  # a plan's `level` this near a floor means the floor
@@ -99,7 +124,7 @@ def parts_of(site: Site) -> Iterator[Any]:
 def landmark(site: Site, name: str) -> Vec | None:
     """The point that an id stands for, which is on the ground at the part's middle. A control is where it is."""
     match next((part for part in parts_of(site) if part.id == name), None):
-        case Doorway(at=at) | Seat(at=at) | Control(at=at) | Junction(at=at):
+        case Doorway(at=at) | Seat(at=at) | Control(at=at) | Sign(at=at) | Junction(at=at):
             return at
         case Area() | Space() as part:
             return _free_middle(site, part)

@@ -41,6 +41,7 @@ def scenery(site: Site, visited: Floats | None = None) -> list[Piece]:
         (site.doors, draw_door),
         (site.seats, fixtures.draw_seat),
         (site.controls, fixtures.draw_control),
+        (site.signs, fixtures.draw_sign),
     ):
         for part in parts:
             if within(*part.at[::2]):

@@ -112,6 +112,15 @@ class Control:
 
 
 @dataclass(frozen=True, slots=True)
+class Sign:
+    """It tells whoever reads it where another part of the place is."""
+
+    id: str
+    at: Vec
+    to: str
+
+
+@dataclass(frozen=True, slots=True)
 class Crossing:
     """A marked way over a carriageway that is an area. On a map of streets, a crossing is a `Way`."""
 
@@ -174,3 +183,4 @@ class Site:
     origin: tuple[float, float] | None = None  # the longitude and latitude of x = z = 0
     notes: tuple[str, ...] = ()  # sentences on what was assumed, mended or left out
     crossings: tuple[Crossing, ...] = ()
+    signs: tuple[Sign, ...] = ()

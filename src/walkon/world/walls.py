@@ -24,7 +24,7 @@ class Walls:
         """On any storey, each with the metres to it. One that the line starts in is not met."""
         line, origin = shapely.LineString([start, end]), shapely.Point(start)
         for number in sorted(self._obstacles.query(line, "intersects").tolist()):
-            solid = line & self._solid(number)
+            solid = line & self.solid(number)
             if solid.length > 1e-6 and (metres := origin.distance(solid)) > 1e-9:
                 yield self._site.obstacles[number], metres
 
@@ -32,7 +32,7 @@ class Walls:
         """The metres from a line to what is nearest on its storey, up to `most`."""
         line, obstacles = shapely.LineString([*points, points[-1]]), self._site.obstacles
         near = self._obstacles.query(line, "dwithin", most).tolist()
-        solids = (self._solid(each) for each in near if blocks(obstacles[each].level, obstacles[each].height, level))
+        solids = (self.solid(each) for each in near if blocks(obstacles[each].level, obstacles[each].height, level))
         rooms = [line.distance(solid) for solid in solids if not solid.is_empty]
         # With no ground beyond it, the edge of a floor is as good as a wall.
         if not (self._site.open_ground or self._site.ways) and (floor := self._floor(level)).intersects(line):
@@ -45,7 +45,7 @@ class Walls:
             self._floors[key] = polygons_of(shapely.union_all(shapes).buffer(_SEAM, quad_segs=1))
         return self._floors[key]
 
-    def _solid(self, number: int) -> Shape:
+    def solid(self, number: int) -> Shape:
         """An obstacle without its doors."""
         if number not in self._solids:
             obstacle, doors = self._site.obstacles[number], self._site.doors

@@ -1,4 +1,4 @@
-"""<walkon:impairment> and <walkon:aid>. Each fades in from its start to its end, and lasts until it is changed."""
+"""<walkon:impairment>, <walkon:aid> and <walkon:mood>. Each fades in from start to end, and lasts until changed."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from walkon.behavior.schedule import Phase, Timing
 from walkon.body.aids import read_aid
 from walkon.body.condition import Condition
 from walkon.body.impairments import FIELDS, read_impairment
+from walkon.body.mood import NEUTRAL, read_mood
 from walkon.errors import InputError
 from walkon.gait.terrain.passing import off_stairs
 from walkon.gait.walker import Walker
@@ -78,4 +79,13 @@ class ChangeOfAid(ChangeOfCondition):
         return replace(condition, aid=self._aid)
 
 
-KINDS = {"walkon:impairment": ChangeOfImpairment, "walkon:aid": ChangeOfAid}
+class ChangeOfMood(ChangeOfCondition):
+    def _read(self, attributes: Attributes, before: Condition) -> None:
+        amount = attributes.number("amount", low=0, high=1)
+        self._mood = read_mood(attributes.text("lexeme") or NEUTRAL, 1.0 if amount is None else amount)
+
+    def _changed(self, condition: Condition) -> Condition:
+        return replace(condition, mood=self._mood)
+
+
+KINDS = {"walkon:mood": ChangeOfMood, "walkon:impairment": ChangeOfImpairment, "walkon:aid": ChangeOfAid}

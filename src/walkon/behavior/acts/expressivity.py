@@ -49,6 +49,8 @@ def read_expressivity(attributes: Attributes, situation: Situation, personal: bo
     """An attribute wins over the description."""
     fields = described(attributes)
     style = np.random.default_rng(noise_of(situation)).uniform(-1.0, 1.0, len(_VALUES)) * _PERSONAL * personal
+    if personal and (mood := situation.walker.condition.mood):
+        style = np.clip(style + mood.expressivity, -1.0, 1.0)
     values = []
     for name, own in zip(_VALUES, style.tolist(), strict=True):
         given = attributes.number(name, f"{name}.value", low=-1, high=1)

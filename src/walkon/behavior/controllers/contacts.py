@@ -22,9 +22,24 @@ from walkon.behavior.controllers.tracks import (
 )
 from walkon.body import hanim
 from walkon.geometry.easing import ease, glide, soft_max
-from walkon.geometry.rigid import Quat, Vec, about_y, add, between, blend, mul, quat_at, rotate, scale, sub, vec_at
+from walkon.geometry.rigid import (
+    Quat,
+    Vec,
+    about_y,
+    add,
+    as_quat,
+    as_vec,
+    between,
+    blend,
+    mul,
+    quat_at,
+    rotate,
+    scale,
+    sub,
+    vec_at,
+)
 from walkon.kernels import kernel, routine
-from walkon.motion.joints import as_quat, as_vec, below, get_left, in_world, put_left
+from walkon.motion.joints import below, get_left, in_world, put_left
 from walkon.motion.placing import Aim, place_foot, place_hand
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from walkon.behavior.controllers.layer import STANCE, Layer, Pose
 from walkon.behavior.controllers.moving import NOBODY, place_things
 from walkon.behavior.controllers.tracks import NO_TARGET, Tracks, upright_eyes
 from walkon.body import hanim
-from walkon.geometry.rigid import about_y, add, rotate
+from walkon.geometry.rigid import about_y, add, as_quat, as_vec, rotate
 from walkon.kernels import kernel
-from walkon.motion.joints import as_quat, as_vec, in_world
+from walkon.motion.joints import in_world
 
 if TYPE_CHECKING:
     from walkon.behavior.stage import Stage

@@ -11,9 +11,9 @@ from walkon.behavior.controllers.layer import CONTACTS, Layer, Pose
 from walkon.body import hanim
 from walkon.geometry import quat
 from walkon.geometry.easing import ease
-from walkon.geometry.rigid import Quat, Vec, add, between, blend, inverse, mul, rotate, scale, sub
+from walkon.geometry.rigid import Quat, Vec, add, as_quat, as_vec, between, blend, inverse, mul, rotate, scale, sub
 from walkon.kernels import kernel, routine
-from walkon.motion.joints import as_quat, as_vec, in_world, joint_in_world
+from walkon.motion.joints import in_world, joint_in_world
 from walkon.motion.limbs import swing_between
 from walkon.motion.take import Take
 

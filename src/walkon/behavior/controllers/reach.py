@@ -21,6 +21,7 @@ from walkon.geometry.rigid import (
     Vec,
     about_y,
     add,
+    as_vec,
     between,
     cross,
     dot,
@@ -37,7 +38,6 @@ from walkon.kernels import kernel, routine
 from walkon.motion import posture as p
 from walkon.motion.arm_limits import girdle_lock
 from walkon.motion.arms import from_shoulder, gravity_on, shoulder_on
-from walkon.motion.joints import as_vec
 from walkon.motion.reaching import arm_end, elbow_for, follow, in_front
 from walkon.motion.spine import chest_on, rough_eyes
 

@@ -14,7 +14,7 @@ from walkon.text import read_number
 
 _STRUCK = ("gesture", "pointing", "head")  # Their stroke falls on the intention's start; the rest begin there.
 _HELD = ("faceLexeme", "gaze")
-_SCALED = ("faceLexeme", "faceShift", "head")
+_SCALED = ("faceLexeme", "faceShift", "head", "walkon:mood")
 _SHORTEST_LEAD = 0.8  # seconds after the start of a block, before which no stroke is asked for
 _SECONDS = re.compile(r"(.*?)\s*(ms|msec|s|sec|)", re.IGNORECASE | re.DOTALL)
 _DEGREES = {"none": 0.0, "low": 0.4, "medium": 0.7, "normal": 0.7, "high": 1.0, "strong": 1.0}

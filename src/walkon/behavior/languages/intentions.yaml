@@ -37,6 +37,12 @@ intentions:
     bored boredom: [{faceLexeme: BOREDOM}, {prosody: bored, pitch: -5%, rate: -12%}]
     neutral default-emotion: []
     any: [{faceLexeme: $type}]
+  mood:  # It lasts until the next.
+    joy happy: [{walkon:mood: joy, amount: 1}, {faceShift: JOY, amount: 0.6}, {gaze: "-", offsetDirection: UP, offsetAngle: 8}]
+    sadness sad: [{walkon:mood: sadness, amount: 1}, {faceShift: SADNESS}, {gaze: "-", offsetDirection: DOWN, offsetAngle: 25}]
+    anger angry: [{walkon:mood: anger, amount: 1}, {faceShift: ANGER}, {gaze: "-", offsetDirection: DOWN, offsetAngle: 6}]
+    fear afraid: [{walkon:mood: fear, amount: 1}, {faceShift: FEAR}, {gaze: "-", offsetDirection: LEFT, offsetAngle: 35}]
+    neutral: [{walkon:mood: neutral}, {faceShift: NEUTRAL}]
   certainty:
     certain: [{faceLexeme: LOWER_BROWS, amount: 0.3}, {gesture: PRECISION}]
     uncertain: [{faceLexeme: DOUBT, amount: 0.6}, {gesture: SHRUG}]

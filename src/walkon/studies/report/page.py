@@ -33,6 +33,7 @@ def page(digest: Digest, files: Sequence[str], *, replays: bool) -> str:
         ("survey", "What to measure"): survey(digest, plans),
         ("code", "The code"): compliance(digest, plans),
         ("heat", "Heat maps"): heat(digest, plans),
+        ("visits", "A first visit"): timing.visits(digest),
         ("crowds", "In a crowd"): timing.crowds(digest),
         ("crossings", "Crossings"): timing.crossings(digest),
         ("evacuation", "Evacuation"): timing.evacuation(digest, plans),

@@ -1,4 +1,4 @@
-"""What takes time: crowds, crossings, and leaving with the lifts off."""
+"""What takes time: crowds, first visits, crossings, and leaving with the lifts off."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -33,6 +33,26 @@ def crowds(digest: Digest) -> Iterator[Content]:
     yield table("The longest delays first: the median, and the 95th percentile", titles, lines, most=10, css="matrix")
     if any(own.stalls for _, own in met):
         yield aside("A stall is a failure of walkon's simulation. It says nothing of the place.")
+
+
+def visits(digest: Digest) -> Iterator[Content]:
+    ranked = sorted(
+        digest.results.visits, key=lambda each: (each.first.arrived, each.regular.seconds - each.first.seconds)
+    )
+    if ranked:
+        yield paragraph(
+            "A stranger has to see a ramp, stairs or a lift, or read a sign to it. A regular knows them all."
+        )
+    lines = (
+        (
+            *(each.person, each.journey),
+            *(duration(own.seconds) if own.arrived else "Gives up" for own in (each.regular, each.first)),
+            *(duration(each.first.seconds_searching), f"{each.first.metres - each.regular.metres:z.0f}\xa0m"),
+        )
+        for each in ranked[:_MOST]
+    )
+    titles = "Person", "Journey", "A regular", "A stranger", "Searching", "Further"
+    yield table("Those who lose most by not knowing the place come first", titles, lines, most=10, css="matrix")
 
 
 def crossings(digest: Digest) -> Iterator[Content]:

@@ -1,4 +1,4 @@
-"""Lifts, seats, controls, exits, crossings and gates."""
+"""Lifts, seats, controls, signs, exits, crossings and gates."""
 
 import math
 from functools import cache
@@ -16,7 +16,7 @@ from walkon.world.elements import Seat
 from walkon.world.furniture import DEPTH, chair
 from walkon.world.levels import UNMEASURED_WIDTH
 from walkon.world.paving import car_of
-from walkon.world.site import Control, Lift, Space
+from walkon.world.site import Control, Lift, Sign, Space
 from walkon.world.streets.network import Link
 
 _STEEL, _DARK, _WHITE, _BLUE = (0.45, 0.48, 0.52), (0.04, 0.045, 0.05), (0.85, 0.85, 0.82), (0.02, 0.15, 0.55)
@@ -50,12 +50,24 @@ def draw_seat(sheets: Sheets, seat: Seat) -> None:
 
 def draw_control(sheets: Sheets, control: Control) -> None:
     """A button on a thin post, since the wall that would carry it is cut away."""
-    x, y, z = control.at
+    _post(sheets, control, "controls", 0.012).place(solids.rounded_box((0.07, 0.1, 0.07), 0.015, _YELLOW), control.at)
+
+
+def draw_sign(sheets: Sheets, sign: Sign) -> None:
+    """It can be read from any side."""
+    sketch = _post(sheets, sign, "signs", 0.025)
+    sketch.place(solids.rounded_box((0.36, 0.36, 0.36), 0.02, _BLUE), sign.at)
+    for size in ((0.37, 0.07, 0.22), (0.22, 0.07, 0.37)):
+        sketch.place(solids.rounded_box(size, 0.004, _WHITE), sign.at)
+
+
+def _post(sheets: Sheets, part: Control | Sign, kind: str, radius: float) -> Sketch:
+    x, y, z = part.at
     below = (sheets.levels[n] for n in sheets.near(shapely.Point(x, z), 0.5) if sheets.levels[n] <= y)
     floor = max(below, default=min(y, 0.0))
-    sketch = sheets.on(control.id, floor, "controls")
-    sketch.tube([(x, floor, z), control.at], 0.012, _STEEL)
-    sketch.place(solids.rounded_box((0.07, 0.1, 0.07), 0.015, _YELLOW), control.at)
+    sketch = sheets.on(part.id, floor, kind)
+    sketch.tube([(x, floor, z), part.at], radius, _STEEL)
+    return sketch
 
 
 def draw_exit(sheets: Sheets, way_out: Space) -> None:

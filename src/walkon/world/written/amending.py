@@ -45,6 +45,7 @@ _LISTS = {
     "exits": _List("exits", grounds.space, _SHAPE),
     "seats": _List("seats", fittings.seat, "at level facing height"),
     "controls": _List("controls", fittings.control, "at level height operates"),
+    "signs": _List("signs", fittings.sign, "at level height to"),
 }
 _ON_STREETS = {
     "kerbs": _List("junctions", streets.kerb, "height"),
@@ -109,7 +110,7 @@ def _hint(name: str, parts: list[Any]) -> str:
 
 
 def _without(site: Site, given: Given) -> Site:
-    """A part takes its controls with it, and a wall its doors. A kerb or a gate leaves a plain node."""
+    """A part takes its controls and signs with it, and a wall its doors. A kerb or a gate leaves a plain node."""
     name, parts = given.name(), [*parts_of(site), *site.storeys]
     if (old := next((part for part in parts if part.id == name), None)) is None:
         raise given.error(f"no part of the place has the id '{name}'. {_hint(name, parts)}")
@@ -123,7 +124,9 @@ def _without(site: Site, given: Given) -> Site:
             holding = (each for each in (old, *others) if -1.0 < door.at[1] - each.level < each.height - 0.5)
             if [each for each in holding if each.shape.distance(point) < 0.01] == [old]:
                 gone.add(door.id)
-    gone |= {each.id for each in site.controls if each.operates in gone}
+    gone |= {each.id for each in site.controls if each.operates in gone} | {
+        each.id for each in site.signs if each.to in gone
+    }
     fields = ("storeys",) if isinstance(old, Storey) else PARTS
     kept: dict[str, Any] = {key: tuple(each for each in getattr(site, key) if each.id not in gone) for key in fields}
     return replace(site, **kept)

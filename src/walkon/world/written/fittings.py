@@ -1,4 +1,4 @@
-"""Walls, obstacles, doors, lifts, seats and controls."""
+"""Walls, obstacles, doors, lifts, seats, controls and signs."""
 
 import math
 from collections.abc import Iterator
@@ -12,12 +12,13 @@ from walkon.errors import suggest
 from walkon.world.elements import Seat
 from walkon.world.levels import HEADROOM, ground_at, heights_at
 from walkon.world.points import level_of, spot
-from walkon.world.site import Control, Doorway, Lift, Obstacle, Shape, Site, Value
+from walkon.world.site import Control, Doorway, Lift, Obstacle, Shape, Sign, Site, Value
 from walkon.world.written.entries import Entry
 
 USUAL_SEAT, WALL_HEIGHT = 0.45, 2.5
 _KINDS: tuple[Any, ...] = ("furniture", "column", "railing", "wall", "other")
 _USUAL_CAR = {"car_width": 1.1, "car_depth": 1.4, "door_width": 0.9}  # type 2 of EN 81-70
+_SIGN_HEIGHT = 1.9
 _NEAR_A_WALL = 0.3  # for a door that names none
 
 
@@ -93,12 +94,7 @@ def seat(entry: Entry) -> Seat:
 
 
 def control(entry: Entry) -> Control:
-    site, given = entry.site, entry.get("at", entry.was("at", None))
-    x, y, z = spot(site, given)
-    if entry.has("height") or y is None:
-        near = entry.level() if entry.has("level") or y is None else y - 0.5
-        y = ground_at(site, x, z, near) + entry.get("height").number(0, 5)
-    made = Control(entry.id, (x, y, z), entry.was("operates", None))
+    site, made = entry.site, Control(entry.id, _raised(entry, None), entry.was("operates", None))
     if not entry.has("operates"):
         return made
     named = entry.get("operates")
@@ -106,6 +102,22 @@ def control(entry: Entry) -> Control:
     if named.name() not in known:
         raise named.error(f"no door, lift or crossing is called '{named.value}'. {suggest(named.name(), known)}")
     return replace(made, operates=named.name())
+
+
+def sign(entry: Entry) -> Sign:
+    site, named = entry.site, entry.get("to", entry.was("to", None))
+    known = [each.id for parts in (site.inclines, site.lifts, site.seats) for each in parts]
+    if named.name() not in known:
+        raise named.error(f"no ramp, stairs, lift or seat is called '{named.value}'. {suggest(named.name(), known)}")
+    return Sign(entry.id, _raised(entry, _SIGN_HEIGHT), named.name())
+
+
+def _raised(entry: Entry, usual: float | None) -> tuple[float, float, float]:
+    x, y, z = spot(entry.site, entry.get("at", entry.was("at", None)))
+    if entry.has("height") or y is None:
+        near = entry.level() if entry.has("level") or y is None else y - 0.5
+        y = ground_at(entry.site, x, z, near) + entry.get("height", usual).number(0, 5)
+    return x, y, z
 
 
 def walls_of(site: Site) -> list[Obstacle]:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 
-from walkon.agents.items import aspects_of, place_of, spot_of
 from walkon.body.aids import CHAIRS
 from walkon.geometry.rigid import Vec
 from walkon.scene.aspects import AccessPoint
+from walkon.scene.items import aspects_of, place_of, spot_of
 from walkon.scene.scene import Scene
 
 _PUT_AHEAD = 0.45  # metres

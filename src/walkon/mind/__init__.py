@@ -1,0 +1,1 @@
+"""Senses, fuzzy cognitive maps, affordances and planning. A mind gives intents, and never poses."""

@@ -1,0 +1,1 @@
+"""The helmsman of Parenthoën, Tisseau and Morineau, "Perception active pour acteurs virtuels", re-enacted."""
