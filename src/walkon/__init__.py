@@ -11,7 +11,9 @@ from walkon.errors import InputError, WalkonError
 if TYPE_CHECKING:
     from walkon.body.hanim import JOINTS as JOINTS
     from walkon.mind.maps import CognitiveMap as CognitiveMap
+    from walkon.physics.creatures.evolution import evolve as evolve
     from walkon.rig.graph import Rig as Rig
+    from walkon.scene.effects import Effect as Effect
     from walkon.scene.file import load as load
     from walkon.scene.minds import Mind as Mind
     from walkon.scene.motions import Motion as Motion
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 # Each is imported on first use, since the engine takes a second, which `walkon --help` should not wait for.
 _MODULES = {
     "CognitiveMap": "mind.maps",
+    "Effect": "scene.effects",
     "JOINTS": "body.hanim",
     "Mind": "scene.minds",
     "Motion": "scene.motions",
@@ -33,6 +36,7 @@ _MODULES = {
     "Rig": "rig.graph",
     "Scene": "scene.scene",
     "Thing": "scene.things",
+    "evolve": "physics.creatures.evolution",
     "load": "scene.file",
 }
 __all__ = ["InputError", "WalkonError"]

@@ -1,5 +1,6 @@
-import { AnimationMixer, Box3, LinearInterpolant, LoopOnce, Quaternion, Vector3 } from "three";
+import { AnimationClip, AnimationMixer, Box3, LinearInterpolant, LoopOnce, Quaternion, Vector3 } from "three";
 import { Cutaway } from "./cutaway.js";
+import { Effect } from "./effects.js";
 import { loadModel } from "./models.js";
 
 const STEADYING = [-0.5, -0.375, -0.25, -0.125, 0, 0.125, 0.25, 0.375, 0.5]; // seconds: about one stride
@@ -7,11 +8,13 @@ const MOST_GLANCES = 400;
 
 /** The people and things of a GLB that walkon wrote. */
 export class Cast {
+  effects = [];
+
   static async load(glb, floor) {
     return new Cast(await loadModel(glb), floor);
   }
 
-  constructor({ scene, animations: [clip] }, floor) {
+  constructor({ scene, animations: [clip = new AnimationClip("still", 0, [])] }, floor) {
     this.object = scene;
     const tagged = (tag) => scene.children.filter((node) => tag in node.userData);
     this.people = tagged("person").map((root) => new Person(root, clip, floor));
@@ -37,6 +40,16 @@ export class Cast {
   pose(time) {
     this.action.time = time;
     this.mixer.update(0);
+    for (const { show } of this.effects) show(time);
+  }
+
+  addEffect(look, states, fps) {
+    const [effect, { id, order, extent }] = [new Effect(look), look];
+    const show = (time) => effect.show(states, Effect.size(look) * order[Math.min(Math.round(time * fps), order.length - 1)]);
+    const boxes = extent.map((point) => new Box3().expandByPoint(new Vector3(...point)));
+    this.effects.push({ id, show, boxes });
+    this.object.add(effect.object);
+    show(0);
   }
 }
 

@@ -15,7 +15,7 @@ const sampleTimes = (seconds) => Array.from({ length: PATH_SAMPLES + 1 }, (_, n)
 /** Boxes that hold everyone from start to end, and every thing. */
 export function actionBoxes(cast, seconds) {
   const people = cast.people.flatMap((person) => sampleTimes(seconds).map((time) => person.boxAt(time)));
-  return [...people, ...cast.things.map((thing) => thing.box)];
+  return [...people, ...cast.things.map((thing) => thing.box), ...cast.effects.flatMap(({ boxes }) => boxes)];
 }
 
 /** The side from which, over the whole take, people are seen nearest to three-quarters on and least hide each other. */
@@ -53,7 +53,7 @@ export function shotOf(boxes, azimuth, { fov, aspect }, inPlace = false) {
   const back = new Vector3().setFromSphericalCoords(1, Math.PI / 2 - (inPlace ? OVER_WALLS : ELEVATION), azimuth);
   const right = new Vector3(Math.cos(azimuth), 0, -Math.sin(azimuth));
   const up = back.clone().cross(right);
-  const points = boxes.flatMap(corners);
+  const points = boxes.length ? boxes.flatMap(corners) : [new Vector3(-1, 0, -1), new Vector3(1, 2, 1)];
   const slope = Math.tan(MathUtils.degToRad(fov / 2)) / MARGIN;
 
   // Slide two opposite sides of the view's pyramid in until each touches a point; the camera is where they meet.

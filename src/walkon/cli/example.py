@@ -46,7 +46,8 @@ def example(
     if given := [option for option, value in unused.items() if value]:
         raise InputError(f"the example '{name}' takes no {given[0]}")
 
-    paths = outputs or ([] if as_json else [Path(name + suffix) for suffix in (".html", ".mp4")])
+    suffixes = (".mp4",) if source else (".html", ".mp4")
+    paths = outputs or ([] if as_json else [Path(name + suffix) for suffix in suffixes])
     own_body, copies = read_body(body, map_file), [path for path in paths if path.suffix.lower() in (".yaml", ".yml")]
     order = Order([path for path in paths if path not in copies], as_json, seed, fps, source, seeds)
     keep_inputs(paths, (source, body))
@@ -85,4 +86,9 @@ def _scene(name: str, order: Order, body: Any) -> dict[str, Any]:
     )
     counts = Counter(str(event["event"]) for event in recording.events)
     more = resolve_name(MEASURES[name])(recording) if name in MEASURES else {}
+    effects = {
+        each.id: {key: round(value, 4) for key, value in each.measures.items()} for each in recording._take.effects
+    }
+    # The first effect is what the example is about.
+    more = {**next(iter(effects.values())), **more, "effects": effects} if effects else more
     return {"seconds": recording.seconds, "events": dict(sorted(counts.items())), **more}

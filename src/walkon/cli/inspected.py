@@ -51,8 +51,7 @@ def _is_markup(path: Path) -> bool:
 
 def _describe_document(path: Path) -> dict[str, Any]:
     """A place that is written out, a study's place, or a scene with any place that it has."""
-    from walkon.scene.sites import site_of
-    from walkon.world.written.amending import KEYS
+    from walkon.scene.sites import KEYS, site_of
 
     document = Document(path)
     is_scene = document.has("people") and not document.has("journeys")

@@ -9,9 +9,9 @@ FILES = {path.stem: path for path in sorted(_HERE.glob("*.yaml"))} | {
     "helmsman": _HERE.parent / "mind" / "sailing" / "helmsman.yaml"
 }
 # An experiment is a function from an Order to what it measured. Any other example is a scene to perform.
-EXPERIMENTS = {"helmsman": "walkon.examples.helmsman:run"}
+EXPERIMENTS = {"helmsman": "walkon.examples.helmsman:run", "video-texture": "walkon.examples.video_texture:run"}
 # For some scenes, a function from the recording to more measures.
-MEASURES = {"wayfinding": "walkon.examples.wayfinding:measure"}
+MEASURES = {name: f"walkon.examples.{name}:measure" for name in ("wayfinding", "evolution")}
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ place:
   ramps: [{id: ramp, from: [14.3, 0, -2], to: [14.3, 0.45, 4], width: 1.6}]
   walls: [{id: screen, from: [12.5, -5], to: [12.5, 4], level: 0, height: 2.4}]
   seats: [{id: bench, at: [-4, -1], facing: 90}]
-  signs: [{id: sign, at: [3, -1], to: ramp}]
+  signs: [{id: sign, at: [3, 3], to: ramp}]
 things:
   - {id: cafe, at: [0, 0.45, 7]}
 people:
@@ -17,9 +17,9 @@ people:
     mind: {goals: {go: [-1.5, 0.45, 7]}}
   - id: rui
     body: {sex: male}
-    at: [1.5, -7.5]
+    at: [0.9, -7.5]
     aid: wheelchair
-    mind: {speaks: true, goals: [{go: [3, 0.45, 7]}, {go: [1.5, 0, -7.5]}, {go: [3, 0.45, 7]}]}
+    mind: {speaks: true, goals: [{go: [11, 0.45, 6.5]}, {go: [0.9, 0, -7.5]}, {go: [11, 0.45, 6.5]}]}
   - id: eva
     body: {age: 78}
     at: [-2.5, -6]

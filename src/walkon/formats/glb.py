@@ -1,5 +1,6 @@
 """Writes a take as binary glTF: a skin per person, and one animation for the whole scene."""
 
+import math
 from collections import Counter
 from pathlib import Path
 
@@ -7,16 +8,20 @@ import numpy as np
 
 from walkon.arrays import Bools, Floats
 from walkon.body.face import FACE_SHAPES
+from walkon.formats.gltf.baking import morphing_mesh, particle_mesh
 from walkon.formats.gltf.document import Document, Json
 from walkon.formats.gltf.surfaces import add_mesh, add_part
 from walkon.formats.resting import rest_poses
 from walkon.geometry import quat
+from walkon.geometry.mesh import Mesh
 from walkon.motion.cutaway import Overhead
+from walkon.motion.effects import Effect, Sprites, Tint
 from walkon.motion.recentring import recentred
 from walkon.motion.take import Actor, Prop, Take
 from walkon.progress import tracked
 
 _UNMOVED, _SKY = 1e-6, 1e6  # metres; JSON has no infinity
+_PARTICLE_FPS = 15
 
 
 def write_glb(take: Take, path: Path) -> None:
@@ -26,12 +31,13 @@ def write_glb(take: Take, path: Path) -> None:
 def glb_bytes(take: Take, *, idle_face_shapes: bool = True) -> bytes:
     """The whole file. Without `idle_face_shapes`, a face has only the shapes that this take moves."""
     document, (take, origin) = Document(), recentred(take)
-    animation = _Animation(document, np.arange(take.frames) / take.fps if take.actors else np.zeros(1))
+    animation = _Animation(document, np.arange(take.frames) / take.fps)
     nodes: list[int] = []
     for actor in tracked(take.actors, "Dressing people", len(take.actors)):
         nodes += _add_actor(document, animation, actor, idle_face_shapes)
         nodes += _add_gear(document, animation, actor)
     nodes += [_add_prop(document, animation, prop) for prop in take.props]
+    nodes += [_add_effect(document, animation, effect) for effect in take.effects if not isinstance(effect.look, Tint)]
     document.add("scenes", {"name": "scene", "nodes": nodes} | ({"extras": {"origin": origin}} if origin else {}))
     if animation.channels:
         document.add("animations", {"name": "scene", "samplers": animation.samplers, "channels": animation.channels})
@@ -169,4 +175,20 @@ def _add_prop(document: Document, animation: _Animation, prop: Prop) -> int:
         rotations = quat.continuous(prop.rotations).astype(np.float32)
         item["rotation"] = rotations[0].tolist()
         animation.key(node, "rotation", rotations, rest=rotations[0])
+    return node
+
+
+def _add_effect(document: Document, animation: _Animation, effect: Effect) -> int:
+    item: Json = {"name": effect.id, "translation": list(effect.origin), "extras": {"effect": effect.id}}
+    node, frames = document.add("nodes", item), np.arange(len(effect.states))
+    if isinstance(effect.look, Mesh):
+        item["mesh"], weights = morphing_mesh(document, effect.id, effect.look, effect.states)
+        animation.key(node, "weights", weights)
+    elif isinstance(effect.look, Sprites):
+        every = math.ceil(effect.fps / _PARTICLE_FPS)
+        for first in frames[::every]:
+            if (mesh := particle_mesh(document, effect.id, effect.look, effect.states[first])) is not None:
+                child = {"name": f"{effect.id}_{first}", "mesh": mesh, "scale": [float(first == 0)] * 3}
+                item.setdefault("children", []).append(document.add("nodes", child))
+                animation.switch(item["children"][-1], frames // every == first // every)
     return node

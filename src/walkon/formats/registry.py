@@ -45,6 +45,8 @@ def check_outputs(paths: Iterable[PathLike], people: int) -> None:
     for path in map(Path, paths):
         check_writable(path)
         entry = _format_of(path)
+        if entry.one_person and not people:
+            raise InputError(f"a {path.suffix.lower()} file holds one person, and there is nobody.", source=str(path))
         if entry.one_person and people > 1:
             cause = (
                 f"a {path.suffix.lower()} file holds one person, and there are {people}. A .glb file holds them all."

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from walkon.arrays import Floats
 from walkon.mind.maps import CognitiveMap
 
 Sensors: TypeAlias = Mapping[str, float]
@@ -35,7 +36,7 @@ class ActivePerception:
     def __init__(self, map: CognitiveMap, strategies: Mapping[str, Sequence[Posture]], ratio: int, rate: float) -> None:
         self._map, self._strategies, self._ratio, self.rate = map, strategies, ratio, rate
         self.affordance, self.posture = "", 0
-        self.states = np.zeros((1, len(map.concepts)))
+        self.states: Floats = np.zeros((1, len(map.concepts)))
         self.selections = self.errors = 0
         self.entered = False  # whether this posture has just begun
         self._cycle: list[Sensors] = []

@@ -126,7 +126,7 @@ class CognitiveMap:
         return self.concepts.index(name.lower())
 
     def _read_conditions(self, file: MapFile) -> None:
-        rules = [
+        rules: list[tuple[int, Mapping[str, tuple[float, ...]]]] = [
             (concept, rule)
             for concept, entry in enumerate(file.concepts)
             for rule in (*entry.when, *([{entry.sensor.lower(): _PASSED_ON}] if entry.sensor else []))
@@ -155,7 +155,8 @@ class CognitiveMap:
                     )
                 links[pair] = entry.weight, low, high
         self._links, table = np.array(list(links), np.int64).reshape(-1, 2), np.reshape(list(links.values()), (-1, 3))
-        self._weights, self._bounds = table[:, 0].copy(), table[:, 1:]
+        self._weights: Floats = table[:, 0].copy()
+        self._bounds: Floats = table[:, 1:]
 
 
 def is_map(path: Path) -> bool:

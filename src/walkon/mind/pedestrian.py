@@ -1,4 +1,4 @@
-"""One mind's way to a goal: what each affordance offers this body, and the intents that follow from the one selected."""
+"""One mind's way to a goal: what each affordance offers this body, and the intents of the one selected."""
 
 import math
 from collections.abc import Iterator, Sequence

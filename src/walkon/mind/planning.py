@@ -1,4 +1,4 @@
-"""Plans an errand as the cheapest sequence of actions whose preconditions hold, on what is believed of doors and things."""
+"""Plans an errand as the cheapest sequence of actions whose preconditions are believed to hold."""
 
 import heapq
 import math
@@ -102,9 +102,8 @@ class _Errands:
                 yield self._go(facts, here, goal, *way)
 
         def use(function: str, name: str, *adds: tuple[str, str], needs: Facts = frozenset()) -> Action:
-            return Action(
-                at | needs, frozenset({(function, name), *adds}), frozenset(), _HANDLING, (Intent(function, name),)
-            )  # type: ignore[arg-type]
+            intent = Intent(function, name)  # type: ignore[arg-type]
+            return Action(at | needs, frozenset({(function, name), *adds}), frozenset(), _HANDLING, (intent,))
 
         if (door := here.rpartition(" ")[0]) in self._doors and door not in beliefs.locked:
             yield use("open", door)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from walkon.body.aids import Aid
 from walkon.mind.maps import CognitiveMap
 from walkon.mind.senses import MOST_NOTICED
 from walkon.world.given import Given
@@ -36,10 +37,10 @@ class Settings:
     map: Path | None = None
 
 
-def read_settings(given: Given, folder: Path, white_cane: bool = False) -> Settings:
+def read_settings(given: Given, folder: Path, aid: Aid | None = None) -> Settings:
     """A white cane stands for low vision and a longer touch, unless those are given."""
     given = given.mapping(KEYS)
-    numbers = {"sight": 2.0, "touch": 1.3} if white_cane else {}
+    numbers = {"sight": 2.0, "touch": 1.3} if aid and aid.name == "white-cane" else {}
     numbers |= {key: given.get(key).number(*ends) for key, ends in _RANGES.items() if given.has(key)}
     path = folder / str(given.get("map").value).replace("\\", "/") if given.has("map") else None
     if path and (unknown := set(CognitiveMap(path).sensors) - set(SENSORS)):

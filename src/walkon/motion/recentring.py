@@ -34,4 +34,5 @@ def recentred(take: Take, beyond: float = JITTERY) -> tuple[Take, Vec | None]:
         )
         for prop in take.props
     )
-    return replace(take, actors=tuple(actors), props=tuple(props)), tuple(origin.tolist())
+    effects = tuple(replace(each, origin=tuple((each.origin - origin).tolist())) for each in take.effects)
+    return replace(take, actors=tuple(actors), props=tuple(props), effects=effects), tuple(origin.tolist())

@@ -11,6 +11,7 @@ from walkon.body.model import Body
 from walkon.geometry import quat
 from walkon.geometry.mesh import Mesh
 from walkon.motion.clip import Clip
+from walkon.motion.effects import Effect
 
 # Holds "t", "person" and "event", and then the fields of that kind of event.
 Event: TypeAlias = Mapping[str, Any]
@@ -85,21 +86,22 @@ class Utterance:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Take:
-    """At least one actor and one frame. Every clip has the same rate and length."""
+    """At least one frame. Every clip and effect has the same rate and length."""
 
     actors: tuple[Actor, ...]
     props: tuple[Prop, ...] = ()
     events: tuple[Event, ...] = ()  # in time order
     utterances: tuple[Utterance, ...] = ()  # in time order
     ground: float = 0.0  # where there is no scenery; a file's floor is not always at 0
+    effects: tuple[Effect, ...] = ()
 
     @property
     def fps(self) -> float:
-        return self.actors[0].clip.fps
+        return self.actors[0].clip.fps if self.actors else self.effects[0].fps if self.effects else 30.0
 
     @property
     def frames(self) -> int:
-        return self.actors[0].clip.frames
+        return self.actors[0].clip.frames if self.actors else len(self.effects[0].states) if self.effects else 1
 
     @property
     def seconds(self) -> float:

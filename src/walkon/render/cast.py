@@ -5,24 +5,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from walkon.arrays import Bools, Floats, Ints
+from walkon.arrays import Bools, Bytes, Floats, Ints
 from walkon.body.model import Body, Skin
 from walkon.geometry import quat
+from walkon.geometry.mesh import Mesh, vertex_normals
 from walkon.motion.cutaway import Overhead
+from walkon.motion.effects import Sprites, Tint
 from walkon.motion.showing import is_standard, posed
 from walkon.motion.skinning import PackedSkin, pack_skin, pose_skin
 from walkon.motion.take import Actor, Prop, Take
 from walkon.progress import tracked
 from walkon.render.camera import Camera, Size
 from walkon.render.figures import Figure, Surface, surface_of
-from walkon.render.painter import origin_for
+from walkon.render.painter import Painter, origin_for
 from walkon.render.simplify import simplified
+from walkon.render.sprites import Air
 from walkon.render.textures import Atlas
 
 # The metres that a pixel must span, and the grid on which a skin is then simplified. Faces last while they can be seen.
 _CELLS = {0.009: 0.018, 0.013: 0.035, 0.017: 0.06, 0.023: 0.09, 0.033: 0.13}
 _SHADOW_CELL = 0.025
 _SHADOW_REACH = 1.7  # heights: someone just out of the picture can cast a shadow into it
+_VAST = 40.0  # metres across an effect, such as a sea, that counts as scenery
 _MANY = 8  # people: fewer are always drawn in full
 
 
@@ -67,11 +71,28 @@ class Cast:
                 self._skins.update({(body, cell): _prepare(skin, cell, atlas) for cell in wanted[body]})
         meshes = {piece.mesh for actor, _, _ in self._actors for piece in actor.gear}
         self._gear = {mesh: surface_of([mesh], atlas=atlas) for mesh in meshes}
+        self._effects = take.effects
+        self._deformed = [(each, surface_of([each.look])) for each in take.effects if isinstance(each.look, Mesh)]
         self._props = [
             (prop, lenses.see(*_prop_ball(prop, frames))[0], surface_of([prop.mesh], atlas=atlas))
             for prop in take.props
             if len(prop.mesh.triangles)
         ]
+
+    def picture(self, index: int, painter: Painter) -> Bytes:
+        """One of the shots, as `Painter.paint` gives it."""
+        return painter.paint(self.figures(index), self._shots[index].camera, self.floor, self._air(index))
+
+    def _air(self, index: int) -> Air | None:
+        shot, tint, swarms = self._shots[index], np.ones(3), []
+        for effect in self._effects:
+            if isinstance(effect.look, Sprites):
+                rows = effect.states[shot.frame].copy()
+                rows[:, :3] += effect.origin - origin_for(shot.camera, self.floor)
+                swarms.append((effect.look, rows))
+            elif isinstance(effect.look, Tint):
+                tint *= effect.look.color
+        return Air(tuple(tint.tolist()), swarms) if swarms or tint.min() < 1.0 else None
 
     def figures(self, index: int) -> list[Figure]:
         """Everything in one of the shots, posed, and measured from the origin for its camera and `floor`."""
@@ -94,6 +115,10 @@ class Cast:
                     positions, normals = positions @ turn.T, normals @ turn.T
                 positions = (positions + (place - origin)).astype(np.float32)
                 figures.append(Figure(positions, np.ascontiguousarray(normals, np.float32), surface, prop.scenery))
+        for effect, surface in self._deformed:
+            positions = (effect.states[shot.frame] + (effect.origin - origin)).astype(np.float32)
+            vast = np.ptp(positions, axis=0).max() > _VAST
+            figures.append(Figure(positions, vertex_normals(positions, surface.triangles), surface, bool(vast)))
         return figures
 
     def _equipment(self, actor: Actor, frame: int, origin: Floats) -> Iterator[Figure]:

@@ -31,6 +31,8 @@ _OVER_A_PLACE_DEG = 18.0  # from lower down, floors and walls run together
 
 def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, turn_deg: float = 0.0) -> list[Camera]:
     """A camera for every frame, `turn_deg` round from the best side. In a place it stands back to show some of it."""
+    if is_a_spectacle(take):
+        return [_on_everything(take, aspect, turn_deg)] * take.frames
     frames = spaced(take.frames, max(min(math.ceil(take.seconds * 15.0) + 1, _MOST_POSES // len(take.actors)), 2))
     step = max(take.seconds / max(len(frames) - 1, 1), 1e-3)
     everyone = outlines_of(take.actors, frames)
@@ -77,6 +79,25 @@ def plan_cameras(take: Take, aspect: float, least_share: float = LEAST_SHARE, tu
     needed = np.minimum(np.maximum(needed_along(track), wider).clip(nearest), farthest)
     distances = _steady(every_frame(needed), _ZOOM_SECONDS * take.fps)
     return [angle.camera(target, distance) for target, distance in zip(track, distances.tolist(), strict=True)]
+
+
+def is_a_spectacle(take: Take) -> bool:
+    """Whether its effects matter as much as its people."""
+    return not take.actors or any(each.framed for each in take.effects)
+
+
+def _on_everything(take: Take, aspect: float, turn_deg: float) -> Camera:
+    """From across the way that it all spreads, and from higher the flatter it is."""
+    clouds = [each.extent() for each in take.effects if each.framed]
+    clouds += [corners_of(prop) for prop in take.props if not prop.scenery]
+    if take.actors:
+        people = outlines_of(take.actors, spaced(take.frames, 24))
+        clouds += [(people.centres + side * people.radii[..., None]).reshape(-1, 3) for side in (-1.0, 1.0)]
+    points = np.vstack(clouds or [np.eye(3)])
+    width, height, depth = np.ptp(points, axis=0) + 1e-6
+    elevation = float(np.interp(height / max(width, depth), (0.1, 0.6), (35.0, 10.0)))
+    angle = Angle((-70.0 if depth > 1.5 * width else 20.0) + turn_deg, elevation, aspect)
+    return angle.camera(*angle.fit(points, 0.04 * max(width, height, depth, 0.1)))
 
 
 def _subjects(everyone: Outlines, width: float) -> tuple[Outlines, Floats]:

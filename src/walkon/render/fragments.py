@@ -23,7 +23,7 @@ _BURIED = -0.0005  # metres: a sole that lies on the floor still shows
 _SRGB_STEPS = 4095
 _LINEAR = np.linspace(0.0, 1.0, _SRGB_STEPS + 1)
 _SRGB = 255 * np.where(_LINEAR > 0.0031308, 1.055 * _LINEAR ** (1 / 2.4) - 0.055, 12.92 * _LINEAR)
-_TO_SRGB, _FROM_SRGB = np.rint(_SRGB).astype(np.uint8), np.interp(np.arange(256), _SRGB, _LINEAR)
+TO_SRGB, FROM_SRGB = np.rint(_SRGB).astype(np.uint8), np.interp(np.arange(256), _SRGB, _LINEAR)
 
 
 class Fragments:
@@ -55,7 +55,7 @@ class Fragments:
 
     def lay_over(self, picture: Bytes) -> None:
         """Blend the fragments, now lit, in linear light over an sRGB picture (rows, columns, 4)."""
-        _lay_over(self.table, self.pixels, self.count, _TO_SRGB, _FROM_SRGB, picture.reshape(-1, 4))
+        _lay_over(self.table, self.pixels, self.count, TO_SRGB, FROM_SRGB, picture.reshape(-1, 4))
 
 
 @kernel

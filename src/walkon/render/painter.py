@@ -9,10 +9,11 @@ from walkon.arrays import Bytes, Floats
 from walkon.errors import InputError
 from walkon.render import floor_shadows, shadows
 from walkon.render.camera import Camera, Size
-from walkon.render.figures import Figure, Shape, join_shapes, stage_of
+from walkon.render.figures import Figure, Shape, Stage, join_shapes, stage_of
 from walkon.render.fragments import KEY_LIGHT, SKY_LIGHT, Fragments
 from walkon.render.lighting import KEY_PENUMBRA, KEY_REACH, SKY_PENUMBRA, SKY_REACH, Lights, light, lights_for
 from walkon.render.raster import draw_perspective, picture_samples
+from walkon.render.sprites import Air, depths_of, lay_air
 from walkon.render.studio import paint_studio
 
 _LARGEST_SIDE = 8192
@@ -37,7 +38,7 @@ class Painter:
         self._floor_key = np.ones((height, width), np.float32)
         self._floor_sky = np.ones((height, width), np.float32)
 
-    def paint(self, figures: Sequence[Figure], camera: Camera, floor: float = 0.0) -> Bytes:
+    def paint(self, figures: Sequence[Figure], camera: Camera, floor: float = 0.0, air: Air | None = None) -> Bytes:
         """An sRGB picture (rows, columns, 4), opaque, of figures measured from `origin_for(camera, floor)`."""
         origin, lights = origin_for(camera, floor), lights_for(camera)
         eye, matrix = np.array(camera.eye) - origin, camera.matrix(self.size)
@@ -47,12 +48,29 @@ class Painter:
         casters, scenery = [figure.coarse() for figure in solid], [each.coarse() for each in figures if each.scenery]
         self._shade_floor(casters, scenery, camera, lights, eye, rays)
         paint_studio(picture, self._floor_key, self._floor_sky, eye, rays, radius=1.25 * camera.distance + 3.0)
-        if not figures:
-            return picture
+        stage = stage_of(figures) if figures else None
+        if stage:
+            placed = np.column_stack([matrix, -matrix @ eye])
+            draw_perspective(self._samples, placed, *stage.shape, stage.two_sided, stage.coat)
+        depths = depths_of(self._samples.nearness, self.size[0], eye, rays) if air else None
+        if stage:
+            self._light(picture, stage, solid, casters, scenery, lights, origin, eye, rays)
+        if air and depths is not None:
+            lay_air(picture, air, depths, matrix, eye)
+        return picture
 
-        stage = stage_of(figures)
-        placed = np.column_stack([matrix, -matrix @ eye])
-        draw_perspective(self._samples, placed, *stage.shape, stage.two_sided, stage.coat)
+    def _light(
+        self,
+        picture: Bytes,
+        stage: Stage,
+        solid: Sequence[Figure],
+        casters: Sequence[Shape],
+        scenery: Sequence[Shape],
+        lights: Lights,
+        origin: Floats,
+        eye: Floats,
+        rays: Floats,
+    ) -> None:
         # A map that spanned a whole place would be too coarse for the people in it.
         shading = stage_of(solid) if solid and scenery else stage
         coarse = join_shapes(casters or scenery)
@@ -66,7 +84,6 @@ class Painter:
             shadows.receive(sky, SKY_REACH, fragments, SKY_LIGHT)
             light(fragments, lights, eye)
             fragments.lay_over(picture)
-        return picture
 
     def _shade_floor(
         self,

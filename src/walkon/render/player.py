@@ -3,12 +3,15 @@
 import base64
 import json
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 from walkon.errors import InputError
+from walkon.formats.effects import described, packed
 from walkon.formats.glb import glb_bytes
 from walkon.formats.subtitles import cues
 from walkon.formats.wav import is_audible
+from walkon.motion.effects import Effect
 from walkon.motion.recentring import recentred
 from walkon.motion.take import Take
 
@@ -20,19 +23,36 @@ _NEAR = 500.0  # metres; skinning on the graphics card needs more precision than
 def write_html(take: Take, path: Path) -> None:
     require_bundle()
     # A viewer keeps every face shape unpacked on the graphics card, so the idle ones stay behind.
-    glb = glb_bytes(recentred(take, _NEAR)[0], idle_face_shapes=False)
+    near = recentred(take, _NEAR)[0]
+    glb = glb_bytes(replace(near, effects=()), idle_face_shapes=False)
     content = {
         "frames": take.frames,
         "fps": take.fps,
         "floor": take.floor,
         "events": [dict(event) for event in take.events if event["event"] != "foot_strike"],
-        "glb": base64.b64encode(zlib.compress(glb)).decode(),
+        "glb": _as_text(glb),
+        "effects": [_effect(each) for each in near.effects],
         "sound": _sound(take) if is_audible(take) and take.frames > 1 else None,
         "subtitles": cues(take),
     }
     # With no "<" in it, nobody's text can end the script element that holds it.
     text = json.dumps(content, separators=(",", ":"), allow_nan=False, default=float).replace("<", "\\u003c")
     path.write_bytes(_BUNDLE.read_text(encoding="utf-8").replace(_SLOT, text, 1).encode())
+
+
+def _as_text(data: bytes) -> str:
+    return base64.b64encode(zlib.compress(data)).decode()
+
+
+def _effect(effect: Effect) -> dict[str, object]:
+    """A frame that is the same as the one before is stored once."""
+    frames = [packed(state) for state in effect.states]
+    numbers = {frame: number for number, frame in enumerate(dict.fromkeys(frames))}
+    return described(effect.id, effect.look, effect.origin, effect.states.shape[1:]) | {
+        "extent": effect.extent().tolist() if effect.framed else [],
+        "order": [numbers[frame] for frame in frames],
+        "states": _as_text(b"".join(numbers)),
+    }
 
 
 def _sound(take: Take) -> str:

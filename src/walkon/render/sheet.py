@@ -14,7 +14,7 @@ from walkon.motion.take import Actor, Prop, Take
 from walkon.progress import tracked
 from walkon.render.camera import Size, direction
 from walkon.render.cast import Cast, Shot
-from walkon.render.director import plan_cameras
+from walkon.render.director import is_a_spectacle, plan_cameras
 from walkon.render.framing import LOW_ELEVATION_DEG, Angle, best_bearing, spaced
 from walkon.render.outlines import Outlines, outlines_of
 from walkon.render.painter import Painter
@@ -50,9 +50,7 @@ def write_png(take: Take, path: Path) -> None:
     cast, painter_for = Cast(take, shots), cache(Painter)
     for index, shot in enumerate(tracked(shots, "Drawing the contact sheet", len(shots))):
         left, top = corners[index]
-        sheet.paste(
-            Image.fromarray(painter_for(shot.size).paint(cast.figures(index), shot.camera, cast.floor)), (left, top)
-        )
+        sheet.paste(Image.fromarray(cast.picture(index, painter_for(shot.size))), (left, top))
         pen.text((left + 10, top + 6), f"{shot.frame / take.fps:.2f} s", _INK, font, stroke_width=2, stroke_fill=_HALO)
     sheet.save(path, format="PNG")
 
@@ -60,9 +58,9 @@ def write_png(take: Take, path: Path) -> None:
 def plan_strips(take: Take) -> list[Strip]:
     """One person from the front and the side; a few together and then each from the side; a crowd far and near."""
     frames = spaced(take.frames, _MOMENTS)
-    if len(take.actors) > _FEW:
+    if len(take.actors) > _FEW or is_a_spectacle(take):
         return [
-            _group_strip("Everyone", take, frames, least_share=0.1, turn_deg=0.0),
+            _group_strip("Everything" if take.effects else "Everyone", take, frames, least_share=0.1, turn_deg=0.0),
             _group_strip("From another side", take, frames, least_share=0.35, turn_deg=60.0),
         ]
     sides = [_person_strip(take, actor, frames, "side") for actor in take.actors]

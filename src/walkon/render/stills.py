@@ -40,7 +40,7 @@ def still(
     painter = Painter(size)
     shot = Shot(frame, view, size) if isinstance(view, Camera) else _framed(take, frame, size, view, actor)
     cast = Cast(take, [shot])
-    return Image.fromarray(painter.paint(cast.figures(0), shot.camera, cast.floor)).convert("RGB")
+    return Image.fromarray(cast.picture(0, painter)).convert("RGB")
 
 
 def in_the_way(props: Sequence[Prop], people: Outlines, camera: Camera, frame: int) -> frozenset[Prop]:

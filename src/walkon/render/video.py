@@ -69,7 +69,7 @@ def draw_frames(take: Take, size: Size, threads: int | None = None) -> Generator
     def draw(frame: int) -> Bytes:
         if not hasattr(own, "painter"):
             own.painter = Painter(size)
-        return to_yuv420(own.painter.paint(cast.figures(frame), shots[frame].camera, cast.floor))
+        return to_yuv420(cast.picture(frame, own.painter))
 
     with ThreadPoolExecutor(threads) as pool:
         waiting: deque[Future[Bytes]] = deque()

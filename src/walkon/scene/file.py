@@ -105,10 +105,14 @@ class SceneFile:
             if person.mind is not None:
                 with located(self._document):
                     added._think(Given(person.mind, ("people", number, "mind")), self._folder)
+        for number, effect in enumerate(entry.effects):
+            given = Given(effect, ("effects", number))
+            with locating(*given.keys), located(self._document):
+                scene._add_effect(given.get("id", f"effect-{number + 1}").name(), given)
         for number, sound in enumerate(entry.sounds):
-            at = sound.at if isinstance(sound.at, str) else self._point(sound.at, "sounds", number, "at")
+            source = sound.at if isinstance(sound.at, str) else self._point(sound.at, "sounds", number, "at")
             with locating("sounds", number):
-                scene.sound(at, sound.decibels, after=sound.t)
+                scene.sound(source, sound.decibels, after=sound.t)
         return scene
 
     def _crowd_keys(self, number: int) -> tuple[str | int, ...]:
@@ -156,7 +160,7 @@ class SceneFile:
         return impairments
 
     def _check_ids(self) -> None:
-        if not (self._entry.people or any(crowd.count for crowd in self._entry.all_crowds)):
+        if not (self._entry.people or self._entry.effects or any(crowd.count for crowd in self._entry.all_crowds)):
             raise self._document.error("a scene needs at least one person, such as '- id: ana'", "people")
         lines: dict[str, int] = {}
         groups = {

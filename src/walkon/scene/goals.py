@@ -22,6 +22,10 @@ class Goal:
     target: str | Vec
     taker: str | None = None  # of what is fetched
 
+    def __str__(self) -> str:
+        target = self.target if isinstance(self.target, str) else " ".join(f"{each:.6g}" for each in self.target)
+        return f"{self.kind} {target}"
+
 
 def read_goals(scene: "Scene", given: Given) -> list[Goal]:
     entries = [given] if isinstance(given.value, dict | str) else given.items(0, MOST_GOALS, "a list of goals")

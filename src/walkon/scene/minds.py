@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 SHOWN, _FADED = 0.6, 0.35  # the activations at which an emotion begins and ceases to show
 _MOST_FAILURES = 12
+_PAUSE = 5.0  # seconds of a rest, after which they ask themselves again
 _GIVING_UP = 900.0  # seconds on one goal
 
 
@@ -41,7 +42,7 @@ class Mind:
         scene = self._scene = thinking.scene
         self._person, self._performer = scene._stage.people[name], scene._director._register.performers[name]
         aid = scene._stage.walkers.conditions[self._person].fitted[0]
-        self._settings = read_settings(given, folder, aid is not None and aid.name == "white-cane")
+        self._settings = read_settings(given, folder, aid)
         self._goals = deque(read_goals(scene, given.get("goals", [])))
         knows = given.get("knows", [])
         known = list(thinking.rows.surroundings.numbers) if knows.value == "all" else self._names(knows)
@@ -98,9 +99,7 @@ class Mind:
             f"{name} {active:.2f}" for name, offer, active in sorted(offers, key=lambda each: -each[2]) if offer
         )
         if chosen is None:
-            return f"I feel {felt}. " + (
-                f"I am to {self._goal.kind} {self._goal.target}." if self._goal else "I have no goal."
-            )
+            return f"I feel {felt}. " + (f"I am to {self._goal}." if self._goal else "I have no goal.")
         return f"I feel {felt}. I chose {chosen}, because {self._walker.why}. I weighed {ranked}."
 
     @property
@@ -198,7 +197,7 @@ class Mind:
     def _finish(self, intent: Intent, deed: Deed) -> None:
         well, rows = deed.finish(), self._thinking.rows
         if well and self._walker.lingers(intent):
-            pause = Deed(element("wait", duration=1), lambda: True) if intent.does != "wait" else deed
+            pause = Deed(element("wait", duration=_PAUSE), lambda: True) if intent.does != "wait" else deed
             self._doing = intent, pause, self._send(pause.bml)
             return
         self._doing, self._failures = None, self._failures + (not well)
@@ -225,7 +224,7 @@ class Mind:
 
     def _end(self, failure: str | None) -> None:
         assert self._goal
-        goal = f"{self._goal.kind} {self._goal.target if isinstance(self._goal.target, str) else as_target(self._goal.target)}"
+        goal = str(self._goal)
         self._tell("gave_up", goal=goal, reason=failure) if failure else self._tell("achieved", goal=goal)
         self._walker.set_out(()) if failure else self._walker.arrive()
         self._goal, self._errand, self._walker.why = None, None, ""

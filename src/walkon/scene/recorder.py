@@ -8,6 +8,7 @@ from walkon.arrays import Floats
 from walkon.behavior.stage import Stage
 from walkon.geometry.mesh import Mesh
 from walkon.motion.clip import Clip
+from walkon.motion.effects import Effect, Tint
 from walkon.motion.take import Actor, Event, Gear, Placed, Take
 from walkon.scene.backdrop import backdrop
 from walkon.scene.frame import Frame
@@ -29,8 +30,9 @@ class Recorder:
     def add(self, events: Iterable[Event]) -> None:
         """Pose everybody as they are now, and keep that as the next frame."""
         stage, frame = self._stage, self._frame
-        frame.pose(stage)
-        for piece in (*stage.held.placed(), *stage.chairs.placed(), *stage.seats.placed()):
+        if stage.people:
+            frame.pose(stage)
+        for piece in (*stage.held.placed(), *stage.chairs.placed(), *stage.seats.placed()) if stage.people else ():
             self._pieces.setdefault((piece.person, piece.name, piece.mesh), {})[self.frames] = piece
         for layer in stage.added.values():
             layer.record(self._began, self.frames)
@@ -48,8 +50,12 @@ class Recorder:
             for name, row in stage.people.items()
         ]
         place = stage.walkers.place
-        props = props_of(stage.things, place) + backdrop(place, roots, self._fps)
-        take = Take(tuple(actors), tuple(props), tuple(self._events))
+        props = props_of(stage.things, place) + backdrop(
+            place, roots if actors else np.zeros((1, self.frames, 3)), self._fps
+        )
+        # With nobody in it, a take's rate and length are its effects', which the last layer fills in.
+        clock = Effect("", Tint((1.0, 1.0, 1.0)), (0.0, 0.0, 0.0), self._fps, np.zeros((self.frames, 0, 3)))
+        take = Take(tuple(actors), tuple(props), tuple(self._events), effects=() if actors else (clock,))
         for layer in stage.added.values():
             take = layer.complete(take, self._began)
         return take

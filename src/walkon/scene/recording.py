@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from walkon.arrays import Floats
+from walkon.body.hanim import JOINT_COUNT
 from walkon.formats import registry
 from walkon.motion.kinematics import world_pose
 from walkon.motion.take import Event, Take
@@ -40,7 +41,9 @@ class Recording:
     def positions(self) -> Floats:
         """The world position of every joint, (frames, people, joints, 3), in the order of `walkon.JOINTS`."""
         poses = [world_pose(actor.body.skeleton, actor.clip.root, actor.clip.rotations) for actor in self._take.actors]
-        return np.stack([positions for positions, _ in poses], axis=1)
+        return (
+            np.stack([each for each, _ in poses], axis=1) if poses else np.zeros((self._take.frames, 0, JOINT_COUNT, 3))
+        )
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
         """Write every file, or none. Its suffix picks each one's format, such as .glb, .bvh, .x3d, .mp4 or .html."""

@@ -38,6 +38,7 @@ from walkon.world.shapes import read_shape
 
 if TYPE_CHECKING:
     from walkon.scene.crowds import Crowds
+    from walkon.scene.effects import Effect, Effects
     from walkon.scene.minds import Mind
     from walkon.scene.thinking import Thinking
     from walkon.world.crowd.populations import PopulationLike
@@ -47,7 +48,7 @@ Where: TypeAlias = Sequence[float] | Mapping[str, Any] | str  # the last two onl
 
 MOST_POSES = 3_000_000  # people x frames in one recording, which is 3.6 GB
 MOST_WITH_A_CROWD = 5000  # people
-_SHORTEST_RUN = 1.0  # seconds, when the scripts set the length
+_SHORTEST_RUN, _SHORTEST_WITH_EFFECTS = 1.0, 5.0  # seconds, when the scripts set the length
 _NEAR_THE_GROUND = 0.25  # metres, so that a point on stairs or a ramp need not be worked out exactly
 
 
@@ -128,6 +129,8 @@ class Scene(MotionLibrary):
         self._aspects: dict[str, Aspects] = {}
         self._crowds: Crowds | None = None
         self._thinking: Thinking | None = None
+        self._effects: dict[str, Effect] = {}
+        self._physics: Effects | None = None
         self._noted: list[Event] = []
         self._strikes: list[Rows] = []
 
@@ -276,6 +279,22 @@ class Scene(MotionLibrary):
         crowds.set_off()
         return people
 
+    def add_effect(self, id: str, kind: str, **settings: Any) -> "Effect":
+        """Particles, cloth, a creature or a plant. docs/effects.md lists the kinds and their settings."""
+        return self._add_effect(id, Given({"kind": kind} | settings, ()))
+
+    def _add_effect(self, id: str, given: Given) -> "Effect":
+        from walkon.scene.effects import Effects
+
+        name, self._physics = self._new_id(id), self._stage.layer(Effects)
+        self._effects[name] = self._physics.add(name, given, noise_key(self._seed, name))
+        return self._effects[name]
+
+    @property
+    def effects(self) -> dict[str, "Effect"]:
+        """By id."""
+        return dict(self._effects)
+
     def sound(self, at: Where, decibels: float = 70.0, *, after: float = 0.0) -> None:
         """A noise at a thing, a person or a point, which minds may hear. `decibels` are those at one metre."""
         named = isinstance(at, str) and (at in self._people or at in self._stage.things)
@@ -302,13 +321,14 @@ class Scene(MotionLibrary):
         """Record from now on, by default until every script has ended."""
         fps = arguments.number("fps", fps, 1, 1000)
         length = self._seconds if seconds is None else _duration(seconds)
-        if not self._people:
+        if not (self._people or self._effects):
             raise InputError("the scene has nobody in it to record.")
+        shortest = _SHORTEST_WITH_EFFECTS if self._effects else _SHORTEST_RUN
         began, recorder = self.time, Recorder(self._stage, self._frame, fps)
         while True:
             self._advance(began + recorder.frames / fps)
             planned = max(self._director.horizon, self.time) - began
-            expected = max(planned, _SHORTEST_RUN) if length is None else length
+            expected = max(planned, shortest) if length is None else length
             frames = math.ceil(expected * fps - 1e-6) + 1
             if frames * len(self._people) > MOST_POSES:
                 raise InputError(
@@ -317,7 +337,7 @@ class Scene(MotionLibrary):
                 )
             recorder.add({**event, "t": round(_time_of(event) - began, 6)} for event in self.events)
             progress.report("Performing", recorder.frames, max(frames, recorder.frames))
-            over = not self._busy() and recorder.frames > _SHORTEST_RUN * fps
+            over = not self._busy() and recorder.frames > shortest * fps
             if over if length is None else recorder.frames == frames:
                 return Recording(recorder.take())
 
@@ -357,7 +377,7 @@ class Scene(MotionLibrary):
 
     def _new_id(self, value: object) -> str:
         name = arguments.identifier(value)
-        if name in self._people or name in self._stage.things:
+        if name in self._people or name in self._stage.things or name in self._effects:
             raise InputError(f"the id '{name}' is taken.")
         return name
 

@@ -113,6 +113,7 @@ class SceneEntry(Section):
     things: Annotated[tuple[ThingEntry, ...], _EmptyIsNothing] = ()
     people: Annotated[tuple[PersonEntry, ...], _EmptyIsNothing] = ()
     sounds: Annotated[tuple[SoundEntry, ...], _EmptyIsNothing] = ()
+    effects: Annotated[tuple[dict[str, Any], ...], _EmptyIsNothing] = ()  # each kind has a reader of its own
     crowd: CrowdEntry | None = None
     crowds: Annotated[tuple[CrowdEntry, ...], _EmptyIsNothing] = ()
     place: Any = None  # checked as it is read

@@ -15,10 +15,9 @@ from walkon.errors import InputError, suggest
 from walkon.formats.places.reading import read_site
 from walkon.world.given import Given, Keys, PlaceError
 from walkon.world.site import Site
-from walkon.world.written.amending import KEYS, amended
+from walkon.world.written import amending
 
-__all__ = ["amended", "files_of", "located", "site_of"]
-
+KEYS = (*amending.KEYS, "hedges")
 _YAML = (".yaml", ".yml")
 _DEEPEST = 8  # files that each build on the next
 
@@ -26,6 +25,17 @@ _DEEPEST = 8  # files that each build on the next
 def site_of(place: object, folder: Path = Path(), keys: Keys = ("place",)) -> Site:
     """Files are found from `folder`. `keys` say where the place was written. None is an endless floor."""
     return _site(Given(place, keys), folder, [])
+
+
+def amended(site: Site, changes: object, keys: Keys = ("place",)) -> Site:
+    """Hedges are grown last, and become obstacles."""
+    whole = Given({} if changes is None else changes, keys).mapping(KEYS)
+    site = amending.amended(site, {key: value for key, value in whole.value.items() if key != "hedges"}, keys)
+    for number, given in enumerate(whole.get("hedges", ()).items(0, 50, "a list of at most 50 hedges"), 1):
+        from walkon.physics.plants.hedges import hedge
+
+        site = amending.amended(site, {"obstacles": [{"id": f"hedge-{number}"} | hedge(site, given)]}, given.keys)
+    return site
 
 
 def files_of(place: object, folder: Path) -> tuple[Path, ...]:

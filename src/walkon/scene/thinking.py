@@ -67,6 +67,11 @@ class Thinking:
             return
         rows, states = self.rows, self.rows.states.rows
         heads, aheads = self._look()
+        if self.scene._physics:
+            rows.senses.rows["sight"] = np.minimum(
+                [mind._settings.sight for mind in self._all],
+                self.scene._physics.sight(heads[self._people], aheads[self._people]),
+            )
         moods = (each.mood for each in self._stage.walkers.conditions)
         fears = np.array([mood.amount if mood and mood.emotion == "fear" else 0.0 for mood in moods])
         news = rows.sense(heads[self._people], aheads[self._people], heads, fears, self._people)

@@ -9,6 +9,7 @@ import numpy as np
 
 from walkon.arrays import Floats
 from walkon.body.model import Body
+from walkon.formats.effects import described, packed
 from walkon.formats.glb import glb_bytes
 from walkon.geometry import quat
 from walkon.geometry.mesh import Mesh
@@ -54,6 +55,7 @@ class Cast:
             np.vstack([things["at"], np.reshape([each.position for each in gear], (-1, 3))]),
             np.vstack([turns, np.reshape([each.rotation for each in gear], (-1, 4))]),
             np.r_[np.ones(len(things)), [each.scale for each in gear]],
+            b"".join(map(packed, world.scene._physics.states().values())) if world.scene._physics else b"",
         )
 
     def maker(self, name: str) -> Callable[[], bytes]:
@@ -85,6 +87,10 @@ class Cast:
             "revision": self.revision,
             "place": model(stage.walkers.place, cache(partial(_place_glb, stage.walkers.place, roots))),
             "people": [{"id": name, "model": model(body, partial(_body_glb, body))} for name, body in bodies.items()],
+            "effects": [
+                described(name, each.look, each.origin, each.state(0.0).shape)
+                for name, each in (world.scene._physics.systems.items() if world.scene._physics else ())
+            ],
             "pieces": [
                 *(
                     {"thing": prop.id, "model": model((stage, int(row)), partial(_mesh_glb, prop.mesh))}

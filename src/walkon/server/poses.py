@@ -33,6 +33,7 @@ class Poses:
     places: Floats  # (pieces, 3)
     turns: Floats  # (pieces, 4)
     scales: Floats  # (pieces,)
+    effects: bytes = b""  # the state of each, packed
 
     def encode(self) -> bytes:
         people, pieces = np.empty(len(self.roots), PERSON), np.empty(len(self.places), PIECE)
@@ -40,7 +41,7 @@ class Poses:
         people["face"] = np.clip(self.faces, 0.0, 1.0) * 255 + 0.5
         pieces["at"], pieces["rotation"], pieces["scale"] = self.places, _packed(self.turns), self.scales
         header = _HEADER.pack(VERSION, JOINT_COUNT, self.revision, self.time, len(people), len(pieces))
-        return header + people.tobytes() + pieces.tobytes()
+        return header + people.tobytes() + pieces.tobytes() + self.effects
 
     @classmethod
     def decode(cls, data: bytes) -> "Poses":
@@ -50,7 +51,8 @@ class Poses:
         people: Rows = np.frombuffer(data, PERSON, count, _HEADER.size)
         pieces: Rows = np.frombuffer(data, PIECE, loose, _HEADER.size + people.nbytes)
         bodies = people["root"], _unpacked(people["rotations"]), people["face"] / 255
-        return cls(revision, time, *bodies, pieces["at"], _unpacked(pieces["rotation"]), pieces["scale"])
+        effects = data[_HEADER.size + people.nbytes + pieces.nbytes :]
+        return cls(revision, time, *bodies, pieces["at"], _unpacked(pieces["rotation"]), pieces["scale"], effects)
 
 
 def _packed(rotations: Floats | Sequence[Floats]) -> Ints:

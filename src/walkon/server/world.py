@@ -101,7 +101,7 @@ class World:
         scene._stage.motions, scene._stage.layers.lexicon = self.stage.motions, self.stage.layers.lexicon
         scene._advance(self.scene.time)
         self.scene, self.stage, self.resting_looks = scene, scene._stage, {}
-        self.written |= {"place": place, "things": []}
+        self.written |= {"place": place, "things": [], "effects": []}
         self.revision += 1
 
     def thing(self, name: str) -> str:

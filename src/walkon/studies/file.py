@@ -10,7 +10,7 @@ import shapely
 from walkon.documents import Document
 from walkon.errors import InputError
 from walkon.geometry.rigid import Vec
-from walkon.scene.sites import amended, files_of, located, site_of
+from walkon.scene.sites import KEYS, amended, files_of, located, site_of
 from walkon.studies import people
 from walkon.studies.codes.code import Code, read_code
 from walkon.studies.itinerary import ON_A_STOREY, chosen_journeys, exits_of, way_back
@@ -23,7 +23,6 @@ from walkon.world.crowd.populations import Population
 from walkon.world.given import Given, Keys
 from walkon.world.points import locate
 from walkon.world.site import Site
-from walkon.world.written.amending import KEYS
 
 MOST_ROUTES, MOST_SIMULATIONS, MOST_DRAWN = 50_000, 100_000, 100_000
 _OF_A_STUDY = ("journeys", "variants", "adaptations", "evacuation", "population", "code", "seeds")
@@ -33,7 +32,7 @@ _YAML = (".yaml", ".yml")
 def is_study(path: Path) -> bool:
     """Whether it has a key that a scene cannot have, or a place and nobody in it."""
     document = Document(path)
-    peopled = document.has("people") or document.has("crowd")
+    peopled = any(map(document.has, ("people", "crowd", "effects")))
     return any(map(document.has, _OF_A_STUDY)) or (document.has("place") and not peopled)
 
 

@@ -10,13 +10,16 @@ from walkon.body.aids import CHAIRS, read_aid
 from walkon.body.impairments import read_impairment
 from walkon.documents import Document, Section, Whole
 from walkon.errors import InputError
+from walkon.mind.settings import read_settings
 from walkon.scene.bodies import make_body
 from walkon.scene.populations import draw
+from walkon.scene.sites import located
 from walkon.scene.travellers import traveller_from
 from walkon.studies.results import Person
 from walkon.studies.schema import PersonInStudy
 from walkon.studies.study import Throng
 from walkon.world.crowd.populations import POPULATIONS, Population, read_population
+from walkon.world.given import Given
 from walkon.world.travel import Traveller
 
 _AIDS = {
@@ -59,7 +62,9 @@ def named(document: Document, entries: Sequence[PersonInStudy]) -> Iterator[Pers
         with document.locating(*keys):
             traveller = traveller_from(entry.id, chair=entry.chair, **arguments)
         description = entry.description or described(arguments | {"impairments": specs}, traveller)
-        yield Person(entry.id, description, entry.share, traveller, arguments)
+        with located(document):
+            mind = read_settings(Given(entry.mind or {}, (*keys, "mind")), folder, read_aid(entry.aid))
+        yield Person(entry.id, description, entry.share, traveller, arguments, mind)
 
 
 def shared_out(people: Sequence[Person]) -> tuple[Person, ...]:
@@ -85,7 +90,8 @@ def sample(written: object, folder: Path, count: int, seed: int) -> list[Person]
     for each in draw(_population(written, folder), count, seed):
         numbers[each.kind] += 1
         name, words = f"{each.kind}-{numbers[each.kind]}", described(each.arguments, each.traveller)
-        people.append(Person(name, words, 1.0, each.traveller, each.arguments))
+        mind = read_settings(Given({}, ()), folder, read_aid(each.arguments.get("aid")))
+        people.append(Person(name, words, 1.0, each.traveller, each.arguments, mind))
     return people
 
 

@@ -19,6 +19,7 @@ class Frame {
     this.revision = data.getUint32(4, true);
     this.time = data.getFloat64(8, true);
     this.pieces = HEADER + this.stride * data.getUint32(16, true);
+    this.effects = this.pieces + PIECE * data.getUint32(20, true);
   }
 
   point(at, into) {

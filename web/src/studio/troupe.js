@@ -1,5 +1,6 @@
 import { CapsuleGeometry, Group, InstancedMesh, Matrix4, MeshStandardMaterial, Vector3 } from "three";
 import { Cutaway } from "../cutaway.js";
+import { Effect } from "../effects.js";
 import { discard, loadModel } from "../models.js";
 import { Figure } from "./figure.js";
 import { oneAtATime } from "./pacing.js";
@@ -15,6 +16,7 @@ export class Troupe extends EventTarget {
   origin = new Vector3();
   figures = new Map();
   pieces = [];
+  effects = [];
   place = { model: null, object: null };
   cutaway = null;
   /** The revision of the cast that has been posed. */
@@ -56,6 +58,12 @@ export class Troupe extends EventTarget {
       moment.placePiece(place, object);
       object.position.sub(this.origin);
     });
+    let at = moment.from.effects;
+    for (const { look, effect } of this.effects) {
+      effect.show(moment.from.data.buffer, at);
+      effect.object.position.fromArray(look.origin).sub(this.origin);
+      at += Effect.size(look);
+    }
     const bare = [...this.figures.values()].filter(({ object }) => !object).slice(0, MOST_PEGS);
     bare.forEach(({ root }, place) => this.#pegs.setMatrixAt(place, new Matrix4().setPosition(root)));
     Object.assign(this.#pegs, { count: bare.length, visible: bare.length > 0 }).instanceMatrix.needsUpdate = true;
@@ -97,6 +105,9 @@ export class Troupe extends EventTarget {
       gone.gone = true;
       if (gone.object) discard(gone.object);
     }
+    for (const { effect } of this.effects) discard(effect.object);
+    this.effects = cast.effects.map((look) => ({ look, effect: new Effect(look) }));
+    for (const { effect } of this.effects) this.object.add(effect.object);
     [this.#cast, this.posed] = [cast, null];
     this.#fetchAll();
   }

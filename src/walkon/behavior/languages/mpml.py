@@ -31,9 +31,9 @@ class _Presentation:
         self.agents = {
             _name_of(each): each for each in reversed(everything) if each.local_name == "agent" and _name_of(each)
         }
-        self.agents = dict(reversed(self.scene.items()))
+        self.agents = dict(reversed(self.agents.items()))
         self.placed = {
-            name: each for name, each in self.scene.items() if {"spot", "location", "x"} & {*each.attributes}
+            name: each for name, each in self.agents.items() if {"spot", "location", "x"} & {*each.attributes}
         }
 
     def perform(self, element: Element, agent: str | None, mood: str | None, after: list[str]) -> list[str]:

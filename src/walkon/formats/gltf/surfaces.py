@@ -12,11 +12,11 @@ from walkon.geometry.mesh import Material, Mesh, Texture
 
 
 def add_mesh(document: Document, name: str, mesh: Mesh) -> int:
-    return document.add("meshes", {"name": name, "primitives": [_primitive(document, mesh)]})
+    return document.add("meshes", {"name": name, "primitives": [primitive_of(document, mesh)]})
 
 
 def add_part(document: Document, name: str, part: Part, shapes: Sequence[str]) -> int:
-    primitive = _primitive(document, part.mesh)
+    primitive = primitive_of(document, part.mesh)
     joints, weights = _influences(part.joints, part.weights)
     primitive["attributes"] |= {
         "JOINTS_0": document.accessor(joints, VERTEX_DATA),
@@ -49,7 +49,7 @@ def _add_morph(document: Document, part: Part, shape: str) -> int:
     return document.sparse_accessor(count, np.zeros(1, np.int32), np.zeros((1, 3)))
 
 
-def _primitive(document: Document, mesh: Mesh) -> Json:
+def primitive_of(document: Document, mesh: Mesh) -> Json:
     normals = np.where(mesh.normals.any(axis=1, keepdims=True), quat.unit(mesh.normals), (0.0, 1.0, 0.0))
     attributes = {
         "POSITION": document.accessor(mesh.positions.astype(np.float32), VERTEX_DATA, bounds=True),

@@ -1,4 +1,4 @@
-"""The helmsman: equation 1 with a set of coefficients for each affordance, steered reactively or by active perception."""
+"""The helmsman: equation 1 with coefficients for each affordance, steered reactively or by active perception."""
 
 import math
 from collections import deque
@@ -69,7 +69,7 @@ class Feel:
 
 
 class Helm:
-    """With `active`, it follows each affordance's postures. Otherwise it selects on every slow oscillation, and reacts."""
+    """With `active`, it follows each affordance's postures. Otherwise it selects on every slow oscillation."""
 
     def __init__(self, map: CognitiveMap, feel: Feel, coefficients: Mapping[str, Floats], active: bool) -> None:
         self.perception = ActivePerception(map, STRATEGIES, SLOW, 0.0)

@@ -1,0 +1,1 @@
+"""Particles, cloth, creatures, plants and evolution, on one core of point masses."""

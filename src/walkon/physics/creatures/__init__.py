@@ -1,0 +1,1 @@
+"""Bodies of masses and springs that move only by their muscles."""

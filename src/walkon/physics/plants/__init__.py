@@ -1,0 +1,1 @@
+"""L-systems that answer to light, soil and obstacles."""
