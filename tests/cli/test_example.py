@@ -3,7 +3,11 @@ from pathlib import Path
 
 import numpy as np
 
+from formats.outside_tools import validator_complaints
 from measuring.playback import Playback
+from walkon.formats.sailing_log import COLUMNS
+from walkon.mind.sailing.teacher import logged
+from walkon.render.looping import Loop, read_video
 
 
 def test_each_example_that_is_listed_can_be_copied(walkon):
@@ -39,3 +43,32 @@ def test_two_people_talk_and_one_hands_a_cup_to_the_other_who_sits(walkon):
         assert head[-1] @ toward / np.linalg.norm(toward) > np.cos(np.radians(12))
         # Looking up from the cup, the eyes do not roll up under the lids.
         assert np.degrees(np.arcsin(eye[frame:, 1]) - np.arcsin(head[frame:, 1])).max() < 27
+
+
+def test_a_worm_alone_is_written_in_every_format_that_can_hold_it(walkon):
+    result = walkon("example worm --json --fps 5 -o w.glb -o w.png -o w.jsonl -o w.wav")
+    assert (result.status, json.loads(result.out)["body_lengths"] > 2) == (0, True)
+    assert validator_complaints(Path("w.glb")) == []
+    assert all("nobody" in walkon(f"example worm -o w.{suffix}").errors[0] for suffix in ("bvh", "x3d"))
+
+
+def test_a_video_texture_has_no_seam_where_a_plain_loop_has_one(walkon):
+    x = np.arange(64)
+    frames = [np.tile(128 + 100 * np.sin(x / 5 + frame / 3.5), (48, 1)) for frame in range(99)]
+    Loop([np.repeat(each[..., None], 3, 2).astype(np.uint8) for each in frames], 30, list(range(10, 88))).write(
+        Path("a.mp4")
+    )
+    found = json.loads(walkon("example video-texture --input a.mp4 -o loop.mp4 --json").out)
+    assert found["seconds"] >= 20 > 3 > found["source_seconds"]
+    assert found["worst_seam"] < 1.3 * found["usual_change"]
+    played = np.array(read_video(Path("loop.mp4"))[0], float)
+    assert np.abs(played[0] - played[-1]).mean() < 1.3 * np.abs(played[1] - played[2]).mean()
+    assert "cannot be read as a video" in walkon("example video-texture --input b.mp4", {"b.mp4": "no"}).errors[0]
+
+
+def test_the_helmsman_reports_intervals_and_takes_a_log(walkon):
+    found = json.loads(walkon("example helmsman --json --seeds 2").out)
+    assert found["measures"]["distance_ratio"]["mean"] > 1
+    assert found["claims"]["the_active_helm_oscillates_less"]["verdict"] in ("holds", "failed")
+    np.savetxt("log.csv", logged(5, 90), delimiter=",", header=",".join(COLUMNS), comments="")
+    assert len(json.loads(walkon("example helmsman --json --seeds 2 --input log.csv").out)["coefficients"]) == 6

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from measuring.studies import SHOP, floor, written
+from mind.test_pedestrians import SQUARE, START, TERRACE
 from walkon import executor
 from walkon.studies import running
 
@@ -121,3 +122,27 @@ def test_bad_input_writes_nothing(walkon, tmp_path, line, words):
     assert (done.status, len(done.errors)) == (2, 1)
     assert words in done.errors[0]
     assert list(files(".")) == ["study.yaml"]
+
+
+def verdicts(walkon, tmp_path, study):
+    written(tmp_path, study)
+    return json.loads(walkon("study study.yaml --json --no-replays").out)
+
+
+def test_a_hedge_that_has_grown_narrows_a_pavement(walkon, tmp_path):
+    def verdict(years):
+        hedge = {"id": "hedge", "from": [5, 1.4], "to": [9, 1.4], "years": years}
+        place = {"floors": [floor("pavement", 0, 1.4, 16, 2.65)], "hedges": [hedge]}
+        (row,) = verdicts(walkon, tmp_path, SHOP | {"place": place, "adaptations": False})["journeys"]
+        return row["verdict"], [(each["kind"], each["element"]) for each in row["barriers"]]
+
+    assert verdict(1) == ("passes", [])
+    assert verdict(7) == ("blocked", [("width", "hedge")])
+
+
+def test_a_first_visit_takes_longer_than_a_regulars(walkon, tmp_path):
+    journeys = [{"id": "up", "from": list(START), "to": list(TERRACE)}]
+    study = SHOP | {"place": SQUARE, "journeys": journeys, "first_visits": True, "adaptations": False}
+    (visits,) = verdicts(walkon, tmp_path, study)["visits"]
+    assert visits["first"]["seconds"] > visits["regular"]["seconds"] + 5
+    assert visits["first"]["seconds_searching"] > 0 == visits["regular"]["seconds_searching"]

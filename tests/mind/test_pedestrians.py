@@ -124,7 +124,7 @@ def test_moving_the_ramps_sign_changes_the_search_time():
         assert of(events, "achieved", "t")
         return next(event["t"] for event in events if event["event"] == "learnt" and event["item"] == "ramp")
 
-    assert seconds_to_learn([3, -3]) + 5 < seconds_to_learn([3, 3])
+    assert seconds_to_learn([3, -3]) + 5 < seconds_to_learn([-7, 3])
 
 
 def test_a_tired_person_sits_and_then_goes_on():
@@ -213,3 +213,18 @@ def test_faulty_settings_are_refused(settings, cause):
     with pytest.raises(walkon.InputError, match=cause):
         ana.think(**settings)
     assert ana.mind is None
+
+
+def test_a_mood_in_fml_slows_a_walk_and_lasts_until_the_next():
+    def walked(*moods):
+        scene = walkon.Scene()
+        ana = scene.add_person("ana")
+        for mood in moods:
+            ana.do(f'<fml><mood type="{mood}"/></fml>')
+            scene.step(3.0)
+        ana.do('<locomotion target="0 30"/>')
+        scene.step(6.0)
+        return ana.at[2]
+
+    assert walked("sadness") < 0.95 * walked()
+    assert walked("sadness", "neutral") == pytest.approx(walked(), rel=0.02)

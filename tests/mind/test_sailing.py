@@ -29,7 +29,10 @@ def test_a_relaunch_goes_through_its_postures_and_a_mismatch_counts_as_an_error(
     assert sense(mind, **slow) == ("relaunch", 0, 0)
     assert sense(mind, **slow) == ("relaunch", 1, 0)
     assert sense(mind, speed=1.5, turn=0.5) == ("gain", 0, 0)
-    assert sense(mind, speed=1.5, turn=-3.0)[2] == 1
+
+    mind = ActivePerception(CognitiveMap(MAP), STRATEGIES, SLOW, 0.0)
+    mind.sense(dict.fromkeys(SENSORS, 0.0) | slow)
+    assert sense(mind, speed=1.5, turn=3.0) == ("gain", 0, 1)
 
 
 def test_a_claim_is_reported_as_failed_unless_its_interval_is_above_zero():

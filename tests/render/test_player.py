@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+import walkon
 from formats.arms import Arm, data_uri, picture
 from formats.outside_tools import chromium, lacking
 from formats.puppet import make_take, world_matrices
@@ -19,6 +20,8 @@ from walkon.formats.registry import check_outputs
 from walkon.motion.showing import take_of
 from walkon.motion.take import Take
 from walkon.render import player
+from walkon.render.director import plan_cameras
+from walkon.render.stills import still
 
 QUIET = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update"]
 MARKUP = "</script><!--<img src=x> $& @take@"
@@ -217,3 +220,18 @@ def test_a_textured_body_with_any_skeleton_shows(opened, tmp_path):
         assert min(showing(view, RED).sum(), showing(view, GREEN).sum()) > 500
         page.get_by_label("Time").fill("30")
         np.testing.assert_allclose(state(page, "cast.people[0].jointPosition('elbow').toArray()"), (1, 2, 0), atol=1e-5)
+
+
+def test_effects_show_in_the_page_as_in_a_picture(opened):
+    scene = walkon.Scene()
+    scene.add_effect("flag", "flag", at=(-1.5, 1.5, 0), spacing=0.1, colors=["#ff0000"])
+    scene.add_effect("jet", "water", at=(1, 0), rate=200, colors=["#ff0000"], size=0.03)
+    take = scene.run(1, 10)._take
+    with opened(take) as page:
+        before = figure(page)
+        page.get_by_label("Time").fill("10")
+        page.evaluate("() => walkonPlayer.draw()")
+        assert (before[:, 1] > 0.56).sum() < 50 < (figure(page)[:, 1] > 0.56).sum()
+    pixels = np.asarray(still(take, -1, size=(380, 200), view=plan_cameras(take, 1.9)[0]), int)
+    red = pixels[..., 0] - pixels[..., 2] > 90
+    assert min(red[:, :170].sum(), red[:, 210:].sum()) > 100

@@ -29,6 +29,9 @@ MARKUP = '<img src=x> & "Zoë"'
 SCENE = """
 walkon: 1
 people: [{id: ana, body: {top_color: "#e01010", hair: crop}}]
+effects:
+  - {id: rope, kind: chain, from: [3, 1, 3], to: [4, 1, 3], links: 4}
+  - {id: drops, kind: water, at: [4, 4], rate: 5}
 """
 A_FRAME = """() => new Promise((resolve) => {
   const { view } = walkonStudio;
@@ -397,3 +400,12 @@ def test_an_animator_drags_a_control_sets_keys_and_sees_weights(browser, server,
         assert page.evaluate("async () => (await axe.run()).violations.map(({ id }) => id)") == []
     page.close()
     assert faults == []
+
+
+def test_effects_are_streamed_to_the_page(page):
+    page.evaluate(A_FRAME)
+    rope = np.reshape(
+        value(page, "[...view.troupe.effects[0].effect.object.geometry.attributes.position.array]"), (-1, 3)
+    )
+    assert rope[:, 0].max() == pytest.approx(1, abs=0.02)
+    assert -0.4 < rope[:, 1].min() < -0.2

@@ -8,7 +8,9 @@ const MOST_GLANCES = 400;
 
 /** The people and things of a GLB that walkon wrote. */
 export class Cast {
-  effects = [];
+  /** Boxes that stand for all that the effects cover. */
+  spectacle = [];
+  #shows = [];
 
   static async load(glb, floor) {
     return new Cast(await loadModel(glb), floor);
@@ -40,14 +42,17 @@ export class Cast {
   pose(time) {
     this.action.time = time;
     this.mixer.update(0);
-    for (const { show } of this.effects) show(time);
+    for (const show of this.#shows) show(time);
+  }
+
+  makeRoomFor(points) {
+    this.spectacle = points.map((point) => new Box3().expandByPoint(new Vector3(...point)));
   }
 
   addEffect(look, states, fps) {
-    const [effect, { id, order, extent }] = [new Effect(look), look];
+    const [effect, { order }] = [new Effect(look), look];
     const show = (time) => effect.show(states, Effect.size(look) * order[Math.min(Math.round(time * fps), order.length - 1)]);
-    const boxes = extent.map((point) => new Box3().expandByPoint(new Vector3(...point)));
-    this.effects.push({ id, show, boxes });
+    this.#shows.push(show);
     this.object.add(effect.object);
     show(0);
   }

@@ -26,7 +26,7 @@ export class Director {
     const { lens } = this.#camera;
     const [lead, ...others] = this.#cast.people;
     const azimuth = bestAzimuth(this.#cast, this.#playback.seconds);
-    if (!lead || this.#cast.effects.some(({ boxes }) => boxes.length)) return this.follow(null, lead ? azimuth : 0.4);
+    if (!lead || this.#cast.spectacle.length) return this.follow(null, lead ? azimuth : 0.4);
     const share = apparentHeight(lead, shotOf(this.#action, azimuth, lens, this.#cast.inPlace), lens);
     const lost = others.length ? this.#cast.inPlace && share < SMALLEST_OF_MANY : share < SMALLEST_FIGURE;
     this.follow(lost ? lead : null, azimuth);

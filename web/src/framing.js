@@ -15,7 +15,7 @@ const sampleTimes = (seconds) => Array.from({ length: PATH_SAMPLES + 1 }, (_, n)
 /** Boxes that hold everyone from start to end, and every thing. */
 export function actionBoxes(cast, seconds) {
   const people = cast.people.flatMap((person) => sampleTimes(seconds).map((time) => person.boxAt(time)));
-  return [...people, ...cast.things.map((thing) => thing.box), ...cast.effects.flatMap(({ boxes }) => boxes)];
+  return [...people, ...cast.things.map((thing) => thing.box), ...cast.spectacle];
 }
 
 /** The side from which, over the whole take, people are seen nearest to three-quarters on and least hide each other. */

@@ -16,17 +16,17 @@ function inflate(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
 }
 
-function introduce({ people, effects }, { seconds }) {
-  const named = people.length ? people : effects;
-  const who = people.length > 3 ? `${people.length} people` : named.map(({ id }) => id).join(", ");
+function introduce({ people }, { seconds }) {
+  const who = people.length > 3 ? `${people.length} people` : people.map(({ id }) => id).join(", ") || "a scene";
   document.title = `${who} · walkon`;
   byId("canvas").setAttribute("aria-label", `3D view of ${who}, ${seconds.toFixed(1)} seconds long`);
 }
 
 async function start() {
   const stage = openStage(byId("canvas"));
-  const { glb, frames, fps, floor, events, sound, subtitles, effects } = JSON.parse(byId("take").textContent);
+  const { glb, frames, fps, floor, events, sound, subtitles, effects, extent } = JSON.parse(byId("take").textContent);
   const cast = await Cast.load(await inflate(glb), floor);
+  cast.makeRoomFor(extent);
   for (const effect of effects) cast.addEffect(effect, await inflate(effect.states), fps);
   stage.floorLevel = floor;
   const playback = new Playback(frames, fps);

@@ -1,6 +1,7 @@
 """The helmsman at her tiller. The picture goes along with the yacht, so it is the sea that moves."""
 
 from dataclasses import replace
+from functools import reduce
 from html import escape
 
 import numpy as np
@@ -41,19 +42,19 @@ def sailing(seed: int, fps: float) -> Recording:
     tiller = quat.from_axis_angle((0.0, 1.0, 0.0), np.radians(rudder))
     take = _at_the_tiller(_STOCK + quat.rotate(tiller, np.array([0.0, 0.06, _TILLER - 0.1])), said, map, fps)
     axes = zip(np.eye(3)[[1, 0, 2]], np.radians([-yaw, -pitch, heel]), strict=True)
-    turns = quat.mul(*(each := [quat.from_axis_angle(*axis) for axis in axes])[:2])
-    turns, places = quat.mul(turns, each[2]), np.outer(heave + _AFLOAT + _SEA_LEVEL, (0.0, 1.0, 0.0))
+    turns = reduce(quat.mul, (quat.from_axis_angle(*axis) for axis in axes))
+    places = np.outer(heave + _AFLOAT + _SEA_LEVEL, (0.0, 1.0, 0.0))
     (actor,) = take.actors
     rotations = actor.clip.rotations.copy()
     rotations[:, 0] = quat.mul(turns, rotations[:, 0])
     clip = replace(actor.clip, root=places + quat.rotate(turns, actor.clip.root), rotations=rotations)
     stick = solids.tube([(0, -0.9, 0), (0, 0, 0), (0, 0.06, _TILLER)], 0.02, _TEAK, bend=0.08)
     props = (
-        Prop("yacht", tuple(places[0]), _boat(), False, places, turns),
+        Prop("yacht", tuple(places[0]), _hull(), False, places, turns),
         Prop("tiller", tuple(places[0]), stick, False, places + quat.rotate(turns, _STOCK), quat.mul(turns, tiller)),
     )
-    sea = _sea(yacht.waves, clock, run, fps)
-    return Recording(replace(take, actors=(replace(actor, clip=clip),), props=props, effects=(sea,), ground=0.0))
+    effects = _sea(yacht.waves, clock, run, fps), _sail(places, turns, fps)
+    return Recording(replace(take, actors=(replace(actor, clip=clip),), props=props, effects=effects, ground=0.0))
 
 
 def _at_the_tiller(grips: Floats, affordances: list[str], map: CognitiveMap, fps: float) -> Take:
@@ -76,7 +77,7 @@ def _at_the_tiller(grips: Floats, affordances: list[str], map: CognitiveMap, fps
     return scene.run((len(grips) - 1) / fps, fps)._take
 
 
-def _boat() -> Mesh:
+def _hull() -> Mesh:
     along = np.linspace(-1.15, 4.6, 30)
     beam = np.interp(along, (-1.15, 0.0, 1.3, 2.8, 3.9, 4.6), (0.85, 1.02, 1.08, 0.85, 0.42, 0.02))
     well = np.where((along > -0.9) & (along < 1.2), 0.0, 0.55)  # the cockpit's floor, or the deck
@@ -101,14 +102,16 @@ def _boat() -> Mesh:
     grid = np.concatenate([grid[:1] * (0, 0, 1), grid[:1], grid])
     paints = np.array([_NAVY] * 3 + [_WHITE] * 2 + [_TEAK] * 4)
     hull = _sheet(grid, np.broadcast_to(np.vstack([paints, paints[::-1]]), grid.shape), 0.5)
+    spars = ([(0, 0.5, 2.3), (0, 5.2, 2.3)], [(0, 1.3, 2.3), (-2.05, 1.3, 1.8)])
+    return solids.merged([hull, *(solids.tube(each, 0.04, _WHITE) for each in spars)], hull.material)
+
+
+def _sail(places: Floats, turns: Floats, fps: float) -> Effect:
     up, aft = np.meshgrid(np.linspace(0, 1, 10), np.linspace(0, 1, 8), indexing="ij")
     chord, belly = aft * (1.0 - up**1.5), 0.35 * np.sin(np.pi * aft) * (1.0 - up)
-    sail = np.stack([-2.3 * chord - 0.4 * belly, 1.35 + 5.4 * up, 2.3 - 1.1 * chord + belly], axis=-1)
-    spars = [
-        solids.tube([(0, 0.5, 2.3), (0, 7, 2.3)], 0.045, _WHITE),
-        solids.tube([(0, 1.3, 2.3), (-2.35, 1.3, 1.18)], 0.035, _WHITE),
-    ]
-    return solids.merged([hull, _sheet(sail, np.broadcast_to(_WHITE, sail.shape), 0.9), *spars], hull.material)
+    grid = np.stack([-2.0 * chord - 0.3 * belly, 1.35 + 3.8 * up, 2.3 - 0.5 * chord + belly], axis=-1)
+    states = (quat.rotate(turns[:, None], grid.reshape(-1, 3)) + places[:, None]).astype(np.float32)
+    return Effect("sail", _sheet(grid, np.broadcast_to(_WHITE, grid.shape), 0.9), (0.0, 0.0, 0.0), fps, states)
 
 
 def _sheet(grid: Floats, colors: Floats, roughness: float) -> Mesh:

@@ -4,6 +4,6 @@ seconds: 20
 things:
   - {id: egg, at: [4.6, 1.2], shape: ball}
 people:
-  - {id: ana, at: [2.2, -1.1], script: '<gazeShift target="2 0 0.8"/>'}
+  - {id: ana, at: [2, -1.2], script: '<gazeShift target="2 0 0.8"/>'}
 effects:
-  - {id: snake, kind: snake, length: 1.2, facing: 90, food: [egg], threats: [ana]}
+  - {id: snake, kind: snake, length: 1.4, facing: 90, food: [egg], threats: [ana]}

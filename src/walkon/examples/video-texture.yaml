@@ -4,4 +4,4 @@ seconds: 7
 things:
   - {id: pole, at: [0, 0], shape: cup, size: [0.04, 1.6, 0.04]}
 effects:
-  - {id: flag, kind: flag, at: [0.04, 1.58, 0], colors: ["#1f5fbf", "#f2ece0", "#2f8f4f"]}
+  - {id: flag, kind: flag, at: [0.04, 1.58, 0], colors: ["#1f8f8f", "#f2a070", "#1f8f8f", "#f2a070"]}

@@ -2,6 +2,6 @@
 walkon: 1
 seconds: 20
 things:
-  - {id: apple, at: [1.6, 0.5], shape: ball}
+  - {id: apple, at: [1.9, 0.5], shape: ball}
 effects:
-  - {id: worm, kind: worm, length: 0.6, facing: 110, food: [[1.5, 0.45]]}
+  - {id: worm, kind: worm, length: 0.6, facing: 110, food: apple}

@@ -21,18 +21,21 @@ PathLike: TypeAlias = str | os.PathLike[str]
 class _Format:
     writer: str
     one_person: bool
+    of_people: bool
     requirement: str | None
 
 
 _formats: dict[str, _Format] = {}
 
 
-def register_writer(suffix: str, writer: str, *, one_person: bool = False, requirement: str | None = None) -> None:
+def register_writer(
+    suffix: str, writer: str, *, one_person: bool = False, of_people: bool = False, requirement: str | None = None
+) -> None:
     """Enter a `Writer` under a suffix such as ".glb". It is named as "module:function" and imported on first use.
 
     `requirement` names a function of no arguments that raises InputError if this installation cannot write the format.
     """
-    _formats[suffix.lower()] = _Format(writer, one_person, requirement)
+    _formats[suffix.lower()] = _Format(writer, one_person, of_people, requirement)
 
 
 def suffixes() -> tuple[str, ...]:
@@ -45,8 +48,8 @@ def check_outputs(paths: Iterable[PathLike], people: int) -> None:
     for path in map(Path, paths):
         check_writable(path)
         entry = _format_of(path)
-        if entry.one_person and not people:
-            raise InputError(f"a {path.suffix.lower()} file holds one person, and there is nobody.", source=str(path))
+        if (entry.one_person or entry.of_people) and not people:
+            raise InputError(f"a {path.suffix.lower()} file holds people, and there is nobody.", source=str(path))
         if entry.one_person and people > 1:
             cause = (
                 f"a {path.suffix.lower()} file holds one person, and there are {people}. A .glb file holds them all."
@@ -77,9 +80,9 @@ def _format_of(path: Path) -> _Format:
 
 register_writer(".glb", "walkon.formats.glb:write_glb")
 register_writer(".bvh", "walkon.formats.bvh:write_bvh", one_person=True)
-register_writer(".x3d", "walkon.formats.x3d.writer:write_x3d")
-register_writer(".x3dv", "walkon.formats.x3d.writer:write_x3dv")
-register_writer(".wrl", "walkon.formats.x3d.writer:write_wrl")
+register_writer(".x3d", "walkon.formats.x3d.writer:write_x3d", of_people=True)
+register_writer(".x3dv", "walkon.formats.x3d.writer:write_x3dv", of_people=True)
+register_writer(".wrl", "walkon.formats.x3d.writer:write_wrl", of_people=True)
 register_writer(".xml", "walkon.formats.feedback:write_feedback")
 register_writer(".jsonl", "walkon.formats.jsonl:write_jsonl")
 register_writer(".wav", "walkon.formats.wav:write_wav")

@@ -49,7 +49,7 @@ class ActivePerception:
             external[0, self._map.concepts.index(self._failed)] *= 0.5
         attractor = self._map._settle(self.states, external)
         self.states, self._failed = attractor.states, None
-        self.affordance = self._map.concepts[self._map._selected(attractor.peaks, external + 1e-9)[0]]
+        self.affordance = self._map.concepts[int(self._map._selected(attractor.peaks, external + 1e-9)[0])]
         self.selections += 1
         return self.affordance
 

@@ -16,7 +16,7 @@ from walkon.errors import InputError, suggest
 from walkon.mind import dynamics
 from walkon.mind.map_file import MOST_CONCEPTS, MOST_LINKS, MapFile
 
-_PASSED_ON = (0.0, 1.0, np.inf, np.inf)
+_PASSED_ON: tuple[float, ...] = (0.0, 1.0, np.inf, np.inf)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,6 +30,8 @@ class Attractor:
 
 class CognitiveMap:
     """Sensors are given by name, each as a number or as an array with one for each mind. One that is left out is 0."""
+
+    _weights: Floats
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         document = Document(path)
@@ -129,7 +131,7 @@ class CognitiveMap:
         rules: list[tuple[int, Mapping[str, tuple[float, ...]]]] = [
             (concept, rule)
             for concept, entry in enumerate(file.concepts)
-            for rule in (*entry.when, *([{entry.sensor.lower(): _PASSED_ON}] if entry.sensor else []))
+            for rule in list(entry.when) + [{name.lower(): _PASSED_ON} for name in (entry.sensor,) if name]
         ]
         self.sensors = tuple(dict.fromkeys(name for _, rule in rules for name in rule))
         rows = [
@@ -155,7 +157,7 @@ class CognitiveMap:
                     )
                 links[pair] = entry.weight, low, high
         self._links, table = np.array(list(links), np.int64).reshape(-1, 2), np.reshape(list(links.values()), (-1, 3))
-        self._weights: Floats = table[:, 0].copy()
+        self._weights = table[:, 0].copy()
         self._bounds: Floats = table[:, 1:]
 
 

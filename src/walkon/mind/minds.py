@@ -73,7 +73,7 @@ class Minds:
             self.taken = np.pad(self.taken, (0, items - columns))
 
     def map_of(self, mind: int) -> CognitiveMap:
-        return list(self._maps.values())[self.states.rows[mind]["map"]][0]
+        return list(self._maps.values())[int(self.states.rows[mind]["map"])][0]
 
     def sense(self, eyes: Floats, aheads: Floats, heads: Floats, fears: Floats, selves: Ints) -> Bools:
         """One tick. `heads` and `fears` are everybody's, among whom the minds are `selves`. Returns who has news."""
@@ -89,7 +89,9 @@ class Minds:
         tired = np.minimum(sensors[:, FATIGUE] + gone / states["endurance"], 1.0)
         sensors[:, FATIGUE] = np.where(states["resting"], rested * sensors[:, FATIGUE], tired)
         sensors[:, THREAT] = np.maximum(own["threat"], fading * sensors[:, THREAT])
-        sensors[:, FEAR_SEEN], sensors[:, HELPER] = own["fear_seen"], 0.7 * (own["helper"] >= 0)
+        # Somebody who is being approached is kept in mind, even while they are out of sight.
+        approaching = (states["chosen"] == HELPER) & (sensors[:, HELPER] > 0.0)
+        sensors[:, FEAR_SEEN], sensors[:, HELPER] = own["fear_seen"], 0.7 * ((own["helper"] >= 0) | approaching)
         sensors[:, LOST] = (sensors[:, LOST] + TICK) * searching
         sensors[:, RELIEF] *= fading
         weary = np.flatnonzero(sensors[:, FATIGUE] > 0.2)

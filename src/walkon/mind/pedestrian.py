@@ -12,7 +12,7 @@ from walkon.geometry.rigid import Vec
 from walkon.mind import senses
 from walkon.mind.active import perceived
 from walkon.mind.intents import Intent
-from walkon.mind.minds import FATIGUE, RELIEF, SEARCH, THREAT, Minds
+from walkon.mind.minds import FATIGUE, HELPER, RELIEF, SEARCH, THREAT, Minds
 from walkon.mind.settings import AFFORDANCES
 from walkon.mind.surroundings import RECOGNISED, WAYS, Item
 from walkon.world.travel import Leg, Route, Traveller
@@ -101,6 +101,7 @@ class Pedestrian:
             offers["search"], offers["sign"] = _SEARCH, _SIGN * any(self._unread())
             if not len(self._surveyed):
                 self._surveyed = np.zeros(len(self._place.spots[0]), bool)
+        offers["helper"] = self.state["sensors"][HELPER] * (not self._routes)
         self.state["sensors"][: len(AFFORDANCES)] = list(offers.values())
 
     def intents(self, at: Vec, helper: tuple[str, Vec] | None) -> list[Intent]:
@@ -132,6 +133,8 @@ class Pedestrian:
         return bool(self.state["resting"])
 
     def done(self, intent: Intent, well: bool) -> None:
+        if intent.does == "ask" or not well:
+            self.state["sensors"][HELPER] = 0.0
         used = {leg.element for leg in intent.legs if leg.element in self._place.numbers}
         if not well:
             self._given_up |= {name for name in (*used, intent.target) if name}

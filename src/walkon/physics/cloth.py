@@ -28,7 +28,7 @@ _PRESETS: dict[str, dict[str, object]] = {
     },
 }
 _PINNED = ("none", "side", "top", "corners")
-_MATERIAL = Material("cloth", roughness=0.92, double_sided=True)
+CLOTH = Material("cloth", roughness=0.92, double_sided=True)
 _AIR_DENSITY = 1.2
 
 
@@ -47,22 +47,25 @@ class Fabric(System):
         others = ((1, 1, give + 2e-5), (1, -1, give + 2e-5), (0, 2, bend), (2, 0, bend))
         self._links = np.concatenate([*(self._linked(numbers, closed, *each) for each in others), self._threads])
         self._fabric = fabric = np.zeros(1, FABRIC)[0]
-        fabric["friction"], fabric["steps"] = given.get("friction", 0.6).number(0, 5), 16
+        fabric["friction"], fabric["steps"] = (
+            given.get("friction", 0.6).number(0, 5),
+            np.clip(0.95 * max(numbers.shape), 12, 48),
+        )
         fabric["apart"], fabric["thickness"] = 0.8 * np.quantile(self._threads["rest"], 0.1), 0.008
         fabric["sail"] = 0.5 * _AIR_DENSITY / given.get("weight", 0.25).number(0.02, 5)
-        triangles = np.ascontiguousarray(grid_triangles(1, *numbers.shape, closed), np.int32)
+        triangles = np.ascontiguousarray(grid_triangles(1, len(grid), grid.shape[1], closed), np.int32)
         shown = self.state(0.0).astype(np.float32)
         colors = np.broadcast_to(colors, grid.shape).reshape(-1, 3).astype(np.float32)
         self._triangles, self.look = (
             triangles,
-            Mesh(shown, vertex_normals(shown, triangles), colors, triangles, _MATERIAL),
+            Mesh(shown, vertex_normals(shown, triangles), colors, triangles, CLOTH),
         )
 
     def advance(self, setting: Setting) -> None:
         places, apart = self._state[0], self._fabric["apart"]
         pairs = close_pairs(places, 1.6 * apart, 24 * len(places))
         pairs = pairs[np.sum(np.diff(self._flat[pairs], axis=1)[:, 0] ** 2, axis=1) > (2.0 * apart) ** 2]
-        mesh, world = (self._triangles, self._links, pairs), (setting.ground, setting.solids(places, 0.15))
+        mesh, world = (self._triangles, self._links, pairs), (setting.ground, self._solids(setting))
         span = np.array([setting.time - TICK, setting.time])
         drape(self._fabric, self._air, mesh, world, (self._pinned, self._goals), self._lightness, self._state, span)
 
@@ -78,6 +81,9 @@ class Fabric(System):
         lengths = np.linalg.norm(places[threads["a"]] - places[threads["b"]], axis=1)
         fastest = np.linalg.norm(self._state[1], axis=1).max()
         return {"stretch": float((lengths / threads["rest"]).max() - 1.0), "speed": float(fastest)}
+
+    def _solids(self, setting: Setting) -> Rows:
+        return setting.solids(self._state[0], 0.15)
 
     def _linked(self, numbers: Ints, closed: bool, down: int, across: int, give: float) -> Rows:
         rows, columns = numbers.shape

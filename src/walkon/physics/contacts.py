@@ -24,7 +24,14 @@ from walkon.world.ground import OVERHEAD, ground_plane
 
 # A capsule runs between its two `ends`, with a radius at each. A box has its middle and its half sizes there.
 SOLID = np.dtype(
-    [("ends", "f8", (2, 3)), ("speeds", "f8", (2, 3)), ("radii", "f8", 2), ("turn", "f8", 4), ("box", "i8")]
+    [
+        *((name, "f8", (2, 3)) for name in ("ends", "speeds")),
+        ("radii", "f8", 2),
+        ("turn", "f8", 4),
+        ("box", "?"),
+        ("arm", "?"),
+    ],
+    align=True,
 )
 _CLIMBED = 0.1  # metres; ground that is higher above a point is a ceiling to it, or a wall
 
@@ -39,7 +46,7 @@ def near(solids: Rows, points: Floats, margin: float) -> Rows:
     """Those whose bounds come within a margin of the points' bounds."""
     if not (len(solids) and len(points)):
         return solids[:0]
-    first, second, box = solids["ends"][:, 0], solids["ends"][:, 1], solids["box"][:, None] > 0
+    first, second, box = solids["ends"][:, 0], solids["ends"][:, 1], solids["box"][:, None]
     reach = np.where(box, np.linalg.norm(second, axis=1, keepdims=True), solids["radii"].max(axis=1, keepdims=True))
     second, reach = np.where(box, first, second), reach + margin
     within = (np.minimum(first, second) - reach < points.max(axis=0)) & (

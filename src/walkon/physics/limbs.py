@@ -13,10 +13,11 @@ from walkon.physics.contacts import SOLID
 
 _CHEST, _WAIST = hanim.JOINTS.index("vt10"), hanim.JOINTS.index("vl3")
 # Where capsules overlap the later one wins, so that a swinging hand cannot press cloth into a thigh.
-_CARRIERS = (hanim.SKULL, *hanim.WRIST, *hanim.ELBOW, *hanim.SHOULDER, _CHEST, _WAIST, hanim.ROOT)
+_CARRIERS: tuple[int, ...] = (hanim.SKULL, *hanim.WRIST, *hanim.ELBOW, *hanim.SHOULDER, _CHEST, _WAIST, hanim.ROOT)
 _CARRIERS += (*hanim.ANKLE, *hanim.KNEE, *hanim.HIP)
 _BROAD = (_CHEST, _WAIST, hanim.ROOT)  # These take one for each side.
 _MOST_FITTED = 300
+_HAND, _PALM = (0.03, 0.08), 0.027  # heights
 
 
 @lru_cache(maxsize=8)
@@ -45,8 +46,10 @@ def capsules_of(body: Body) -> tuple[Ints, Rows]:
         if len(own := places[(owners == joint) & (side * places[:, 0] >= 0.0)]) >= 8
     ]
     rows = np.zeros(len(groups), SOLID)
-    for row, (_, points) in zip(rows, groups, strict=True):
-        row["ends"], row["radii"] = _enclosing(points)
+    for row, (joint, points) in zip(rows, groups, strict=True):
+        (row["ends"], row["radii"]), row["arm"] = _enclosing(points), joint in (*hanim.ELBOW, *hanim.WRIST)
+        if joint in hanim.WRIST:  # The fingers move, so their place in the skin says little.
+            row["ends"], row["radii"] = np.outer(_HAND, (0.0, -body.measures.height, 0.0)), _PALM * body.measures.height
     return np.array([joint for joint, _ in groups], int), rows
 
 
@@ -67,7 +70,7 @@ def _enclosing(points: Floats) -> tuple[Floats, Floats]:
 
     def misfits(shape: Floats) -> Floats:
         found = gaps(shape, few)
-        return np.r_[np.where(found > 0.0, 25.0 * found, found), 2.0 * (shape[:6] - guess[:6])]
+        return np.hstack([np.where(found > 0.0, 25.0 * found, found), 2.0 * (shape[:6] - guess[:6])])
 
     few, (low, high) = points[:: len(points) // _MOST_FITTED + 1], (points.min(axis=0), points.max(axis=0))
     radius, longest = np.sort(high - low)[1] / 2.0, np.eye(3)[np.argmax(high - low)]

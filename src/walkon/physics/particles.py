@@ -114,7 +114,7 @@ class Particles(System):
         own["age"][alive] += TICK
 
     def points(self) -> Floats:
-        return self._state[0, self._alive]
+        return np.asarray(self._state[0, self._alive])
 
     def state(self, since: float) -> Floats:
         own, (places, speeds), alive = self._own[self._alive], self._state[:, self._alive], self._alive
@@ -171,7 +171,9 @@ class Particles(System):
     def _add(self, places: Floats, speeds: Floats, hues: Floats, shell: bool) -> None:
         free = np.flatnonzero(self._own["life"] == 0.0)[: len(places)]
         self._state[:, free] = places[: len(free)], speeds[: len(free)]
-        lives = np.full(len(free), _FUSE) if shell else self._random.uniform(*sorted(self._life), len(free))
+        lives = (
+            np.full(len(free), _FUSE) if shell else self._random.uniform(min(self._life), max(self._life), len(free))
+        )
         for name, values in (("age", 0.0), ("life", lives), ("hue", hues[: len(free)]), ("shell", shell)):
             self._own[name][free] = values
 

@@ -9,9 +9,9 @@ fire:
    turbulence: 0.36, eddies: 0.1, pull: 0.8, size: [0.075, 0.018], colors: ["#ffb347", "#ff7a1a", "#e03c08", "#601000"],
    opacity: 0.3, drawn: volume, glows: true, bounce: 0}
 candle:
-  {rate: 1500, life: [0.26, 0.36], radius: 0.0035, velocity: [0, 0.06, 0], spread: 0.022, gravity: -1.1, drag: 3,
-   turbulence: 0.022, eddies: 0.03, pull: 0.13, size: [0.0075, 0.0018], colors: ["#3050ff", "#ffc070", "#ffa030", "#ff6010"],
-   opacity: 0.09, drawn: volume, glows: true, collides: false}
+  {rate: 3000, life: [0.27, 0.31], radius: 0.002, velocity: [0, 0.07, 0], spread: 0.009, gravity: -1.1, drag: 3,
+   turbulence: 0.022, eddies: 0.03, pull: 0.05, size: [0.0095, 0.003], colors: ["#3050ff", "#ffc070", "#ffa030", "#ff6010"],
+   opacity: 0.045, drawn: volume, glows: true, collides: false}
 water:
   {rate: 1300, life: [1.9, 2.3], radius: 0.03, velocity: [0, 5.6, 0], spread: 0.3, square_drag: 0.02, size: 0.009,
    colors: ["#dff1ff", "#4f9be0", "#2f78c4"], opacity: 0.75, drawn: streaks, bounce: 0.22, friction: 0.25}

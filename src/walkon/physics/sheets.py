@@ -40,17 +40,19 @@ def drape(
         for pin in range(len(pinned)):
             share = 1.0 / (fabric.steps - number)
             put_vec(places, pinned[pin], between(vec_at(before, pinned[pin]), vec_at(goals, pin), share))
-        for at in range(len(links)):
-            link = links[at]
+        for place in range(len(links)):
+            link = links[place]
             _keep(places, lightness, link.a, link.b, link.rest, link.give / (step * step), link.slack)
-        for at in range(len(pairs)):
-            _keep(places, lightness, pairs[at, 0], pairs[at, 1], fabric.apart, 0.0, -1)
+        for pair in range(len(pairs)):
+            _keep(places, lightness, pairs[pair, 0], pairs[pair, 1], fabric.apart, 0.0, -1)
         ago = seconds - (number + 1) * step
         for point in range(len(places)):
             at, was = vec_at(places, point), vec_at(before, point)
             for slot in range(touched[point, _MOST_TOUCHED] * (lightness[point] > 0.0)):
                 gap, out, own = surface(solids[touched[point, slot]], at, ago)
                 at = _rest_on(fabric, at, add(was, scale(own, step)), gap, out)
+                if gap < fabric.thickness:  # Being pushed out of a solid must not fling it.
+                    was = add(was, scale(out, max(dot(sub(sub(at, was), scale(own, step)), out), 0.0)))
             out = vec_at(planes, point)
             at = _rest_on(fabric, at, was, dot(at, out) - planes[point, 3], out)
             put_vec(places, point, at)
@@ -80,7 +82,7 @@ def _rest_on(fabric: Row, at: Vec, was: Vec, gap: float, out: Vec) -> Vec:
 @kernel
 def _blown(fabric: Row, air: Row, triangles: Ints, state: Floats, span: Floats) -> Floats:
     """Accelerations by gravity and the air, which presses on the cloth's face and drags a little along it."""
-    places, pulls = state[0], np.zeros_like(state[0])
+    places, pulls = state[0], np.zeros(state.shape[1:])
     for triangle in triangles:
         a = vec_at(places, triangle[0])
         face = cross(sub(vec_at(places, triangle[1]), a), sub(vec_at(places, triangle[2]), a))

@@ -42,6 +42,7 @@ class System:
     look: Look
     origin: Vec = (0.0, 0.0, 0.0)
     framed = True
+    wearer: str | None = None  # who holds their arms a little clear of it
 
     def advance(self, setting: Setting) -> None:
         """By one tick."""

@@ -92,7 +92,7 @@ class Cast:
                 swarms.append((effect.look, rows))
             elif isinstance(effect.look, Tint):
                 tint *= effect.look.color
-        return Air(tuple(tint.tolist()), swarms) if swarms or tint.min() < 1.0 else None
+        return Air(tint, swarms) if swarms or tint.min() < 1.0 else None
 
     def figures(self, index: int) -> list[Figure]:
         """Everything in one of the shots, posed, and measured from the origin for its camera and `floor`."""

@@ -29,7 +29,7 @@ def write_map(map: CognitiveMap, history: Floats | None, path: Path) -> None:
         pen.text(tuple(_FINE * np.array(at)), plain(words)[:60], color, font, anchor=anchor)
 
     turns = 2.0 * np.pi * np.arange(len(map.concepts)) / len(map.concepts)
-    places = _SIZE / 2.0 + (0.41 * _SIZE, 0.39 * _SIZE) * np.column_stack([np.sin(turns), -np.cos(turns)])
+    places = _SIZE * (0.5 + np.column_stack([0.41 * np.sin(turns), -0.39 * np.cos(turns)]))
     for (start, end), weight in zip(map._links, map._weights, strict=True):
         _arrow(pen, places[start], places[end], weight)
     for place, entry in zip(places, map._entries, strict=True):

@@ -11,11 +11,13 @@ from walkon.formats.effects import described, packed
 from walkon.formats.glb import glb_bytes
 from walkon.formats.subtitles import cues
 from walkon.formats.wav import is_audible
+from walkon.geometry.mesh import Mesh
 from walkon.motion.effects import Effect
 from walkon.motion.recentring import recentred
 from walkon.motion.take import Take
 
 _BUNDLE = Path(__file__).with_name("player.bundle.html")
+_MOST_UNBAKED = 12_000_000  # bytes of a changing mesh, beyond which its morph targets are much smaller
 _SLOT = "@take@"
 _NEAR = 500.0  # metres; skinning on the graphics card needs more precision than a file does
 
@@ -24,14 +26,16 @@ def write_html(take: Take, path: Path) -> None:
     require_bundle()
     # A viewer keeps every face shape unpacked on the graphics card, so the idle ones stay behind.
     near = recentred(take, _NEAR)[0]
-    glb = glb_bytes(replace(near, effects=()), idle_face_shapes=False)
+    baked = tuple(each for each in near.effects if isinstance(each.look, Mesh) and each.states.nbytes > _MOST_UNBAKED)
+    glb = glb_bytes(replace(near, effects=baked), idle_face_shapes=False)
     content = {
         "frames": take.frames,
         "fps": take.fps,
         "floor": take.floor,
         "events": [dict(event) for event in take.events if event["event"] != "foot_strike"],
         "glb": _as_text(glb),
-        "effects": [_effect(each) for each in near.effects],
+        "effects": [_effect(each) for each in near.effects if each not in baked],
+        "extent": [point for each in near.effects if each.framed for point in each.extent().tolist()],
         "sound": _sound(take) if is_audible(take) and take.frames > 1 else None,
         "subtitles": cues(take),
     }
@@ -49,7 +53,6 @@ def _effect(effect: Effect) -> dict[str, object]:
     frames = [packed(state) for state in effect.states]
     numbers = {frame: number for number, frame in enumerate(dict.fromkeys(frames))}
     return described(effect.id, effect.look, effect.origin, effect.states.shape[1:]) | {
-        "extent": effect.extent().tolist() if effect.framed else [],
         "order": [numbers[frame] for frame in frames],
         "states": _as_text(b"".join(numbers)),
     }

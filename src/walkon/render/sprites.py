@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkon.arrays import Bytes, Floats
-from walkon.geometry.rigid import Vec
 from walkon.kernels import kernel
 from walkon.motion.effects import AT, COLOR, OPACITY, RADIUS, TAIL, Sprites
 from walkon.render.fragments import FROM_SRGB, TO_SRGB
@@ -22,7 +21,7 @@ _LAMP = 0.6  # what a glowing particle sheds on its surroundings, for each unit 
 class Air:
     """All that is drawn after the solid things of one picture."""
 
-    tint: Vec
+    tint: Floats
     swarms: Sequence[tuple[Sprites, Floats]]  # their particles are measured as figures are
 
 
@@ -51,7 +50,7 @@ def lay_air(picture: Bytes, air: Air, depths: Floats, matrix: Floats, eye: Float
             lamps.append([*middle - eye, 6.0 * spread + 0.01, *_LAMP * powers @ rows[:, COLOR:OPACITY]])
     ordered, light = np.vstack(splats), np.empty((*depths.shape, 3), np.float32)
     rays = np.ascontiguousarray(np.linalg.inv(matrix))
-    _tint(picture, FROM_SRGB, np.array(air.tint), np.reshape(lamps, (-1, 7)).astype(float), depths, rays, light)
+    _tint(picture, FROM_SRGB, air.tint, np.reshape(lamps, (-1, 7)).astype(float), depths, rays, light)
     _splat(ordered[np.argsort(-ordered[:, 4], kind="stable")], depths, light)
     _encode(light, TO_SRGB, picture)
 

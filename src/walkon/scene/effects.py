@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from walkon.arrays import Floats, Rows
-from walkon.behavior.controllers.layer import LIPS, Layer
+from walkon.behavior.controllers.layer import LIPS, Layer, Pose
 from walkon.body.model import Body
 from walkon.errors import InputError, suggest
 from walkon.geometry.rigid import Quat, Vec
-from walkon.motion import effects
+from walkon.motion import effects, posture
 from walkon.motion.kinematics import world_pose
 from walkon.motion.take import Take
 from walkon.physics import contacts, limbs
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MOST_EFFECTS = 200
 MOST_RECORDED = 2_000_000_000  # bytes of effects in one recording
+_ARMS_CLEAR = 0.1  # radians
 _A_BODY_REACHES = 1.3  # metres from its root
 
 
@@ -56,7 +57,7 @@ class Effect:
 
 
 class Effects(Layer):
-    """Nothing here moves a person or a thing."""
+    """Nothing here pushes a person or a thing."""
 
     order = LIPS + 10
 
@@ -69,6 +70,7 @@ class Effects(Layer):
         self._bytes = 0
         self._joints: dict[int, tuple[Floats, Floats]] = {}  # of those who have been asked for in this tick
         self._limbs: tuple[dict[int, Rows], dict[int, Rows]] = ({}, {})  # in this tick, and in the last
+        self._rows: dict[str, int] = {}  # A person keeps their row even if they leave.
         self._last_places: dict[str, Vec] = {}
         self._wait()
 
@@ -85,6 +87,10 @@ class Effects(Layer):
     def sight(self, eyes: Floats, aheads: Floats) -> Floats:
         smokes = [each for each in self.systems.values() if isinstance(each, Particles) and each.obscures]
         return np.asarray(np.min([np.full(len(eyes), np.inf), *(each.sight(eyes, aheads) for each in smokes)], axis=0))
+
+    def carry(self, pose: Pose) -> None:
+        for row in {self._rows[each.wearer] for each in self.systems.values() if each.wearer}:
+            self._stage.walkers.postures.rows["angles"][row, np.add(posture.ARM, posture.ABDUCTION)] += _ARMS_CLEAR
 
     def record(self, began: float, frame: int) -> None:
         if frame == 0:
@@ -142,11 +148,6 @@ class Effects(Layer):
     def joint(self, person: str, joint: int) -> tuple[Vec, Quat]:
         places, turns = self._posed(self._rows[person])
         return tuple(places[joint].tolist()), tuple(turns[joint].tolist())
-
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        """A person keeps their row even if they leave."""
-        return {}
 
     @cached_property
     def _walls(self) -> Rows:

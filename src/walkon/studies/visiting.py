@@ -17,7 +17,7 @@ _surroundings = lru_cache(maxsize=2)(Surroundings)
 
 def visits_of(study: Study, rows: Sequence[Row], executor: Executor) -> tuple[Visits, ...]:
     """Of the journeys that may be possible at all."""
-    people, journeys = ({each.id: each for each in own} for own in (study.people, study.journeys))
+    people, journeys = {each.id: each for each in study.people}, {each.id: each for each in study.journeys}
     calls = [
         partial(
             _both, study.site, journeys[row.journey], row.person, people[row.person].traveller, people[row.person].mind

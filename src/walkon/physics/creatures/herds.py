@@ -73,7 +73,8 @@ class Herd(System):
         for field in ("box", "corners", "level"):
             self._ground[field] /= self._length
         self._wills = np.column_stack([np.zeros((count, 2)), random.uniform(0, 2 * np.pi, count) * (count > 1)])
-        self._minds, self._ticks, self._eaten = np.zeros((count, len(_map().concepts))), 0, 0
+        self._minds: Floats = np.zeros((count, len(_map().concepts)))
+        self._ticks = self._eaten = 0
         self._starts, self._aheads = self._middles, np.column_stack([np.sin(headings), np.cos(headings)])
         self._weights, self.look = hide_of(kind, plan.places, hue, self._length * self._states[:, 0] - self.origin)
 
@@ -96,7 +97,7 @@ class Herd(System):
         return np.asarray((self._weights @ places).reshape(-1, 3))
 
     def measures(self) -> dict[str, float]:
-        """`body_lengths` is from start to end, for the one that went least far. `alignment` is 1 if all head one way."""
+        """`body_lengths` is from the start, for the one that is nearest it. `alignment` is 1 if all head one way."""
         gone = np.linalg.norm(self._middles - self._starts, axis=1).min()
         together = {"alignment": float(np.linalg.norm(self._aheads.mean(axis=0)))} if len(self._states) > 1 else {}
         return {"body_lengths": float(gone), "eaten": self._eaten, **together, **self._found}
@@ -139,7 +140,9 @@ class Herd(System):
             sensors |= self._school(middles)
         self._minds = _map().settle(self._minds, sensors).states
         wills = _map().effectors(self._minds)
-        self._wills[:, 0] += 0.4 * (self._muscles * wills["effort"] - self._wills[:, 0])
+        sated = self._eaten and not (self._food or self._schools)
+        effort = wills["effort"] * (sensors.get("danger", np.zeros(1)) > 0.0 if sated else 1.0)
+        self._wills[:, 0] += 0.4 * (self._muscles * effort - self._wills[:, 0])
         self._wills[:, 1] += 0.4 * (wills["turn"] - self._wills[:, 1])
 
     def _nearest(self, setting: Setting, targets: list[Given], points: Floats) -> tuple[Floats, Floats]:

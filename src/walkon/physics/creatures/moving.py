@@ -34,10 +34,10 @@ def live(
                     wave = 0.5 + 0.5 * math.sin(math.tau * nature.frequency * now + phase - nature.phases[muscle])
                     steer = _TURNING * max(turn * (1 - 2 * (muscle % 2)), 0.0)
                     shares[muscle] = 1.0 - effort * min(now, 1.0) * (nature.strengths[muscle] * wave + steer)
-                for at in range(len(springs)):
-                    fibre = fibres[at]
+                for spring in range(len(springs)):
+                    fibre = fibres[spring]
                     along = fibre.along**2 * shares[fibre.muscles[0]] * shares[fibre.muscles[1]]
-                    springs[at].rest = math.sqrt(fibre.across**2 + along)
+                    springs[spring].rest = math.sqrt(fibre.across**2 + along)
             for point in range(MASSES):
                 put_vec(pulls, point, (0.0, -nature.gravity, 0.0))
             pull_springs(springs, places, speeds, lightness, pulls)

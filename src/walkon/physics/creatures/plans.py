@@ -35,7 +35,7 @@ class Species:
 
 
 def _genes(frequency: float, contrast: float, width: float, taper: float, strength: Floats, lag: float) -> Floats:
-    return np.r_[frequency, contrast, width, taper, strength, np.full(SECTIONS, lag)]
+    return np.hstack([frequency, contrast, width, taper, strength, np.full(SECTIONS, lag)])
 
 
 SPECIES = {

@@ -15,7 +15,8 @@ LONGEST = 200  # characters
 _OPERATORS: dict[type, Callable[..., Any]] = {
     **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv},
     **{ast.Pow: math.pow, ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge},
-    **{ast.Eq: operator.eq, ast.USub: operator.neg, ast.And: min, ast.Or: max},
+    **{ast.Eq: operator.eq, ast.And: min, ast.Or: max},
+    ast.USub: operator.neg,
 }
 
 

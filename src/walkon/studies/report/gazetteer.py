@@ -43,6 +43,7 @@ class Gazetteer:
             **{each.id: ("stairs" if each.steps else "ramp", each.name) for each in site.inclines},
             **{each.id: ("lift", each.name) for each in site.lifts},
             **{each.id: ("control", "") for each in site.controls},
+            **{each.id: ("sign", "") for each in site.signs},
             **{each.id: ("crossing", "") for each in site.crossings},
             **{each.id: (each.kind.replace("plain", "junction"), "") for each in site.junctions},
             **{each.id: (_WAYS.get(each.kind, "road"), each.name) for each in site.ways},
