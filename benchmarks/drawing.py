@@ -1,12 +1,14 @@
-"""Drawing the built-in scene at 720p beside encoding it to H.264, on one core. Run: python benchmarks/drawing.py"""
+"""Drawing the built-in scene at 720p beside encoding it to H.264, on one core."""
 
 import io
 import time
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 
 import av
 import numpy as np
+from timing import Row
 
 import walkon
 from walkon.motion.take import Take
@@ -18,13 +20,13 @@ from walkon.render.video import SIZE, add_h264_stream, to_yuv420
 _BUILT_IN = Path(walkon.__file__).parent / "scene" / "builtin.yaml"
 
 
-def measure(take: Take) -> tuple[float, float, int]:
-    """CPU seconds a frame to draw a take and to encode it, and the triangles in its last frame."""
+def timed(take: Take) -> tuple[float, float]:
+    """CPU seconds a frame to draw a take and to encode it."""
     shots = [Shot(frame, camera, SIZE) for frame, camera in enumerate(plan_cameras(take, SIZE[0] / SIZE[1]))]
     cast, painter = Cast(take, shots), Painter(SIZE)
 
     def draw(index: int) -> av.VideoFrame:
-        planes = to_yuv420(painter.paint(cast.figures(index), shots[index].camera))
+        planes = to_yuv420(cast.picture(index, painter))
         frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
         frame.pts = index
         return frame
@@ -48,16 +50,9 @@ def measure(take: Take) -> tuple[float, float, int]:
         (last,) = deque(film.decode(video=0), maxlen=1)
     if np.abs(frame.to_ndarray().astype(int) - last.to_ndarray()).mean() > 1.0:
         raise SystemExit("The video does not end with the last frame that was drawn.")
-    triangles = sum(len(figure.surface.triangles) for figure in cast.figures(len(shots) - 1))
-    return drawing / take.frames, encoding / take.frames, triangles
+    return drawing / take.frames, encoding / take.frames
 
 
-def main() -> None:
-    drawing, encoding, triangles = measure(walkon.load(_BUILT_IN).run()._take)
-    print(f"Drawing {triangles:,} triangles: {1000 * drawing:.1f} ms a frame")
-    print(f"Encoding to H.264: {1000 * encoding:.1f} ms a frame")
-    print(f"Drawing costs {drawing / encoding:.2f} times as much as encoding (the goal is at most 2)")
-
-
-if __name__ == "__main__":
-    main()
+def measure() -> Iterator[Row]:
+    drawing, encoding = timed(walkon.load(_BUILT_IN).run()._take)
+    yield Row("Drawing a 720p frame of the built-in scene", drawing, "Encoding it to H.264", encoding, 2)

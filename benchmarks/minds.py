@@ -1,14 +1,12 @@
-"""What 1,000 pedestrians' minds add to a frame. The same people go to the same goals by a script, and by their minds.
+"""The same 1,000 people go to the same goals by their minds, and by a script."""
 
-python benchmarks/minds.py
-"""
+from collections.abc import Iterator
 
 import numpy as np
-from timing import side_by_side
+from frame import FRAMES, PEOPLE, second_of
+from timing import Row, side_by_side
 
 import walkon
-
-PEOPLE, FRAMES = 1000, 30
 
 
 def square(with_minds: bool) -> walkon.Scene:
@@ -26,16 +24,6 @@ def square(with_minds: bool) -> walkon.Scene:
     return scene
 
 
-def second_of(scene: walkon.Scene):
-    def work() -> None:
-        for _ in range(FRAMES):
-            scene.step(1 / FRAMES)
-            scene.positions()
-
-    return work
-
-
-if __name__ == "__main__":
+def measure() -> Iterator[Row]:
     thinking, scripted = side_by_side(second_of(square(True)), second_of(square(False)), rounds=21)
-    print(f"A frame: {1e3 * thinking / FRAMES:.2f} ms with minds, {1e3 * scripted / FRAMES:.2f} ms without")
-    print(f"Minds add {thinking / scripted - 1:.0%}")
+    yield Row("A frame of 1,000 people with minds", thinking / FRAMES, "The same by script", scripted / FRAMES, 1.25)

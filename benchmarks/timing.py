@@ -1,8 +1,11 @@
 """Times pieces of work in turn, so that a busy machine slows them alike."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
 
 def side_by_side(*works: Callable[[], object], rounds: int = 7, clock=time.process_time) -> list[float]:
@@ -17,3 +20,32 @@ def side_by_side(*works: Callable[[], object], rounds: int = 7, clock=time.proce
         statistics.median(own[1:])
         for own in zip(*([seconds(each) for each in works] for _ in range(rounds + 1)), strict=True)
     ]
+
+
+@dataclass(frozen=True)
+class Row:
+    """With `faster`, the goal is the least of theirs over ours; else the most of ours over theirs."""
+
+    work: str
+    ours: float  # seconds
+    against: str
+    theirs: float
+    goal: float
+    faster: bool = False
+
+    def __str__(self) -> str:
+        ratio = self.theirs / self.ours if self.faster else self.ours / self.theirs
+        met, kind = ratio >= self.goal if self.faster else ratio <= self.goal, "faster" if self.faster else "the cost"
+        cells = self.work, _time(self.ours), self.against, _time(self.theirs), f"{ratio:.3g} times {kind}"
+        return f"| {' | '.join(cells)} | {self.goal:g}: {'met' if met else '**missed**'} |"
+
+
+def corpus() -> Path:
+    if not (folder := os.environ.get("WALKON_CORPUS")):
+        raise SystemExit("This benchmark reads real files. Set WALKON_CORPUS to their folder.")
+    return Path(folder)
+
+
+def _time(seconds: float) -> str:
+    size, unit = next(each for each in ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")) if seconds >= each[0])
+    return f"{seconds / size:.3g} {unit}"

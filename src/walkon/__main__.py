@@ -1,8 +1,6 @@
 """`python -m walkon`."""
 
-import sys
-
-from walkon.cli.main import main
+from walkon.cli.main import program
 
 if __name__ == "__main__":
-    sys.exit(main())
+    program()

@@ -6,6 +6,8 @@ import os
 import re
 import shutil
 import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -53,3 +55,20 @@ def _imports(module: str) -> frozenset[str]:
         if not _source(origin):  # A package: the names are its modules.
             found.update(f"{origin}.{name}" for name in re.findall(r"\w+", names))
     return frozenset(found)
+
+
+def kept(name: str, make: Callable[[], bytes], most: int = 400) -> bytes:
+    """From the disk if it is there whole. Of those whose names begin with one word, the `most` last used stay."""
+    path = cache_folder() / f"{name}.bin"
+    with suppress(OSError):
+        found = path.read_bytes()
+        if hashlib.sha256(found[32:]).digest() == found[:32]:
+            return found[32:]
+    made = make()
+    with suppress(OSError):  # Without the cache, the next run merely makes it again.
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(hashlib.sha256(made).digest() + made)
+        draft.replace(path)
+        for old in sorted(path.parent.glob(f"{name.partition('-')[0]}-*.bin"), key=os.path.getatime)[:-most]:
+            old.unlink()
+    return made

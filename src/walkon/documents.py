@@ -1,14 +1,18 @@
 """walkon's own YAML files, checked against a schema, with errors that name the file, line, key and cause."""
 
+import hashlib
 import os
+import pickle
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from walkon import yamltree
+from walkon.caches import kept, source_stamp
 from walkon.errors import InputError, suggest
 from walkon.text import read_number, read_text
 
@@ -106,7 +110,7 @@ class Document:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.source = os.fspath(path)
         self._text = read_text(path, max_bytes=MAX_BYTES)
-        self._root = yamltree.parse(self._text, self.source)
+        self._root = _tree(self._text, self.source)
         self._check_version()
 
     def read(self, schema: type[_Section]) -> _Section:
@@ -187,3 +191,12 @@ class Document:
         if fault["type"] in ("list_type", "tuple_type"):
             return self.error("it must be a list, with '- ' before each item", *keys)
         return self.error(str(cause or fault["msg"]), *keys)
+
+
+def _tree(text: str, source: str) -> yamltree.Node:
+    """Those of walkon's own files are cached, since the parser is slow and every run reads them."""
+    if len(text) < 2000 or not Path(source).is_relative_to(Path(__file__).parent):
+        return yamltree.parse(text, source)
+    name = f"yaml-{source_stamp(yamltree.__name__)}-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+    tree: yamltree.Node = pickle.loads(kept(name, lambda: pickle.dumps(yamltree.parse(text, source))))
+    return tree

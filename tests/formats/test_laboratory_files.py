@@ -107,7 +107,7 @@ def test_states_in_radians_with_a_positive_knee_give_the_same_walk(folder):
         ("b.trc", trc_text(["LASI"], np.ones((9, 1, 3)), 2), "2 frames a second"),
         ("b.csv", "variable,percent,mean\nknee_flexion,0,1\nknee_flexion,1,2", "must cover the cycle"),
         ("b.bvh", "ROOT Hips\n{\nCHANNELS 1 Xrotation\n}\nMOTION\nFrames: 1\nFrame Time: 0.1\n1\n", "no person's walk"),
-        ("b.obj", "", "in these files"),
+        ("b.docx", "", "in these files"),
     ],
 )
 def test_what_cannot_be_measured_is_named(folder, name, text, message):

@@ -4,6 +4,7 @@ import { Effect } from "./effects.js";
 import { loadModel } from "./models.js";
 
 const STEADYING = [-0.5, -0.375, -0.25, -0.125, 0, 0.125, 0.25, 0.375, 0.5]; // seconds: about one stride
+const LIGHTER_FROM = 15; // metres
 const MOST_GLANCES = 400;
 
 /** The people and things of a GLB that walkon wrote. */
@@ -43,6 +44,16 @@ export class Cast {
     this.action.time = time;
     this.mixer.update(0);
     for (const show of this.#shows) show(time);
+  }
+
+  /** The members of a large crowd have a lighter body for when they are far from the camera. */
+  dressFor(lens) {
+    for (const node of this.object.children) {
+      const [near, far] = node.userData.geometries ?? [];
+      if (!near) continue;
+      const distant = node.skeleton.bones[0].position.distanceTo(lens.position) > LIGHTER_FROM;
+      Object.assign(node, { geometry: (distant && far) || near, visible: Boolean(far) || !distant });
+    }
   }
 
   makeRoomFor(points) {

@@ -12,6 +12,10 @@ export async function loadModel(glb) {
     if (node.isSkinnedMesh) node.frustumCulled = false;
     if (node.isMesh) finish(node);
   });
+  for (const node of model.scene.children.filter(({ userData }) => "far" in userData)) {
+    const { far } = node.userData;
+    node.userData.geometries = [node.geometry, far < 0 ? null : (await model.parser.getDependency("mesh", far)).geometry];
+  }
   return model;
 }
 

@@ -37,6 +37,7 @@ export class Player {
     const { followed } = this.director;
     const watched = followed ? [followed] : this.cast.people;
     this.cast.cutaway.showTo(watched.map((person) => person.level));
+    this.cast.dressFor(this.camera.lens);
     this.stage.draw(this.camera.lens, this.camera.target);
     this.#placeLabels(this.camera.lens);
     this.framesDrawn += 1;

@@ -44,6 +44,7 @@ class Stage:
         self.motions = Motions()
         self.voices: list[Voice] = []
         self.people: dict[str, int] = {}  # each one's row
+        self.members: set[str] = set()  # who came in a crowd
         self.things = Things(self, place.landmarks())
         self.scale = 1.0  # metres in a unit of the lengths that BML gives
         self.chores: list[tuple[float, Callable[[], None]]] = []  # when, and what; they keep no scene from ending

@@ -1,5 +1,6 @@
 """The `walkon` command. Each job imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,14 @@ app = typer.Typer(
 )
 for command in (run, walk, study, serve, console, gait, convert, rig, inspect, check, example):
     app.command()(command)
+
+
+def program() -> None:
+    """As a process of its own. Importing and compiling make millions of objects, few of which become garbage."""
+    gc.set_threshold(100_000, 20, 100)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -2,18 +2,22 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from walkon.arrays import Floats
+from walkon.arrays import Floats, Ints
 from walkon.body.hanim_levels import STANDARD
 from walkon.body.skeleton import Skeleton
 from walkon.errors import InputError
 from walkon.formats.nodes import distinct, make_clip
+from walkon.formats.numerals import plain_table
 from walkon.formats.tokens import LARGEST, Tokens, check_size, naming, number_in
+from walkon.geometry.rigid import NO_TURN, mul, put_quat, quat_at
+from walkon.kernels import kernel
 from walkon.motion.capture import MOST_BYTES
 from walkon.motion.clip import Clip
 from walkon.motion.figure import Figure, Site, Stated
@@ -21,6 +25,8 @@ from walkon.text import read_text
 
 _CHANNELS = {axis + kind: (kind, at) for kind in ("position", "rotation", "scale") for at, axis in enumerate("xyz")}
 _WORD = re.compile(r"[{}]|(?i:\b(?:frames|time)\s*:)|[^\s{}]+")
+_LINE = re.compile("^.*", re.MULTILINE)
+_AT_ONCE = 256  # frames, whose sines stay in the cache
 _RATES = (1e-2, 1e5)  # frames a second
 
 
@@ -34,14 +40,16 @@ class _Joint:
 
 def read_bvh(path: Path) -> Figure:
     """Every frame is kept. The one clip is named after the file."""
-    lines = read_text(path, max_bytes=MOST_BYTES).split("\n")
-    words = (
-        (number, ["".join(word.split()) for word in _WORD.findall(text)])
-        for number, text in enumerate(lines, 1)
-        if not text.lstrip().startswith("#")
-    )
+    text, line_ends = read_text(path, max_bytes=MOST_BYTES), list[int]()
+
+    def words() -> Iterator[tuple[int, list[str]]]:
+        for line in _LINE.finditer(text):
+            line_ends.append(line.end())
+            if not line[0].lstrip().startswith("#"):
+                yield len(line_ends), ["".join(word.split()) for word in _WORD.findall(line[0])]
+
     with naming(path):
-        tokens, notes = Tokens(words), list[str]()
+        tokens, notes = Tokens(words()), list[str]()
         joints, sites, width = _hierarchy(tokens, notes)
         names, parents = distinct([each.name for each in joints]), [each.parent for each in joints]
         skeleton = Skeleton(names, np.array(parents, np.int32), np.array([each.offset for each in joints], np.float32))
@@ -51,8 +59,11 @@ def read_bvh(path: Path) -> Figure:
         tokens.expect("Frame")
         _label(tokens, "Time")
         step, clips = tokens.number("the seconds of a frame"), {}
-        lines[tokens.line - 1] = " ".join(tokens.rest_of_line())
-        rows = _rows(lines, tokens.line, width, stated, len(joints), notes)
+        motion = " ".join(tokens.rest_of_line()) + text[line_ends[tokens.line - 1] :]
+        rows = plain_table(motion, stated, width) if stated * width else None
+        if rows is None:
+            rows = _rows([""] * (tokens.line - 1) + motion.split("\n"), tokens.line, width, stated, len(joints), notes)
+        check_size(len(joints), len(rows), tokens.line)
         if len(rows):  # A single pose may well say that it lasts no time.
             fps = 30.0 if len(rows) == 1 and not step else _rate(step, tokens.line)
             clips[path.stem] = _clip(skeleton, joints, fps, rows, notes)
@@ -184,18 +195,34 @@ def _clip(skeleton: Skeleton, joints: list[_Joint], fps: float, rows: Floats, no
 
 
 def _rotations(joints: list[_Joint], rows: Floats) -> Floats:
-    """Joints with the same order of axes are turned together, a row of numbers at a time, which is quick."""
-    groups: dict[tuple[int, ...], dict[int, list[int]]] = defaultdict(dict)
-    for index, joint in enumerate(joints):
-        turns = [(axis, column) for kind, axis, column in joint.channels if kind == "rotation"]
-        groups[tuple(axis for axis, _ in turns)][index] = [column for _, column in turns]
-    rotations = np.empty((len(rows), len(joints), 4), np.float32)
-    for order, columns in groups.items():
-        q = [np.full((len(rows), len(columns)), part, np.float32) for part in (0, 0, 0, 1)]
-        for place, i in enumerate(order):
-            half = (rows[:, [each[place] for each in columns.values()]] * (np.pi / 360)).astype(np.float32)
-            cos, sin, j, k = np.cos(half), np.sin(half), (i + 1) % 3, (i + 2) % 3
-            q[i], q[3] = q[i] * cos + q[3] * sin, q[3] * cos - q[i] * sin
-            q[j], q[k] = q[j] * cos + q[k] * sin, q[k] * cos - q[j] * sin
-        rotations[:, list(columns)] = np.stack(q, axis=-1)
+    turns = [
+        (at, axis, column)
+        for at, joint in enumerate(joints)
+        for kind, axis, column in joint.channels
+        if kind == "rotation"
+    ]
+    rotations, channels = np.empty((len(rows), len(joints), 4), np.float32), np.array(turns, np.int64).reshape(-1, 3)
+    for first in range(0, len(rows), _AT_ONCE):
+        # numpy's sines take eight numbers at a time, and a kernel's only one.
+        halves = np.multiply(rows[first : first + _AT_ONCE], np.pi / 360, dtype=np.float32)
+        _turn(channels, np.cos(halves), np.sin(halves), rotations[first : first + _AT_ONCE])
     return rotations
+
+
+@kernel
+def _turn(channels: Ints, cosines: Floats, sines: Floats, rotations: Floats) -> None:
+    """A channel is a joint, an axis and a column."""
+    for frame in range(len(rotations)):
+        pose = rotations[frame]
+        for joint in range(len(pose)):
+            put_quat(pose, joint, NO_TURN)
+        for at in range(len(channels)):
+            joint, axis, column = channels[at, 0], channels[at, 1], channels[at, 2]
+            sine = sines[frame, column]
+            own = (
+                sine * (axis == 0) + 0.0,
+                sine * (axis == 1) + 0.0,
+                sine * (axis == 2) + 0.0,
+                cosines[frame, column] + 0.0,
+            )
+            put_quat(pose, joint, mul(quat_at(pose, joint), own))

@@ -17,11 +17,13 @@ from walkon.geometry.mesh import Mesh
 from walkon.motion.cutaway import Overhead
 from walkon.motion.effects import Effect, Sprites, Tint
 from walkon.motion.recentring import recentred
+from walkon.motion.simplify import simplified
 from walkon.motion.take import Actor, Prop, Take
 from walkon.progress import tracked
 
 _UNMOVED, _SKY = 1e-6, 1e6  # metres; JSON has no infinity
 _PARTICLE_FPS = 15
+_NEAR, _FAR = 0.018, 0.06  # metres of the grids on which the bodies of a large crowd are simplified
 
 
 def write_glb(take: Take, path: Path) -> None:
@@ -92,16 +94,21 @@ def _add_actor(document: Document, animation: _Animation, actor: Actor, idle_sha
 
     weights = dict(zip(FACE_SHAPES, clip.face.T, strict=True)) | dict(clip.shapes)
     moved = [shape for shape, values in weights.items() if values.any()]
+    idle_shapes, far = idle_shapes and not actor.extra, simplified(skin, _FAR).parts if actor.extra else ()
     face = [shape for shape in FACE_SHAPES if idle_shapes or shape in moved]
     nodes, idle = [joints[0]], np.zeros(clip.frames)
-    for part in skin.parts:
+    for number, part in enumerate(simplified(skin, _NEAR).parts if actor.extra else skin.parts):
         if not len(part.mesh.triangles):
             continue
         name = _named(actor, part.name)
         shapes = [shape for shape in part.morphs if shape not in FACE_SHAPES and (idle_shapes or shape in moved)]
         shapes = face + shapes if any(shape in part.morphs for shape in face) else shapes
-        mesh = add_part(document, name, part, shapes)
-        nodes.append(document.add("nodes", {"name": name, "mesh": mesh, "skin": skin_index}))
+        node: Json = {"name": name, "mesh": add_part(document, name, part, shapes), "skin": skin_index}
+        if far:
+            node["extras"] = {
+                "far": add_part(document, name, far[number], ()) if len(far[number].mesh.triangles) else -1
+            }
+        nodes.append(document.add("nodes", node))
         if shapes:
             values = np.column_stack([weights.get(shape, idle) for shape in shapes])
             animation.key(nodes[-1], "weights", values, rest=np.zeros(len(shapes)))

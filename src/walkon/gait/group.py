@@ -23,6 +23,7 @@ from walkon.gait.trips import Trip
 from walkon.gait.walkers import FOOT, FOOT_STRIKE, STANDS, WALKER
 from walkon.motion.posture import POSTURE
 from walkon.tables import Table
+from walkon.threads import by_rows, in_parts
 from walkon.world.place import Place
 
 
@@ -118,16 +119,25 @@ class Walkers:
 
     def sample(self, now: float) -> None:
         """Write everybody's base posture."""
-        sample_strides(self.states.rows, self.feet.rows, self.sizes.rows, self.cycles, now, self.postures.rows)
+        states, feet, sizes, cycles, postures = (
+            self.states.rows,
+            self.feet.rows,
+            self.sizes.rows,
+            self.cycles,
+            self.postures.rows,
+        )
+        in_parts(
+            len(states), lambda part: sample_strides(states[part], feet[part], sizes[part], cycles, now, postures[part])
+        )
         if self.terrain:
             follow_grounds(self.states.rows, self.feet.rows, self.sizes.rows, now, self.postures.rows)
 
     def pose(self, roots: Floats, rotations: Floats) -> None:
         """Place everybody's root and legs."""
-        pose_legs(self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows, roots, rotations)
+        by_rows(pose_legs, self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows, roots, rotations)
         if len(self.limited):
             tables = self.feet.rows, self.sizes.rows, self.abilities.rows, self.postures.rows
-            limit_legs(self.limited, tables, roots, rotations)
+            in_parts(len(self.limited), lambda part: limit_legs(self.limited[part], tables, roots, rotations), 100)
 
     def take_strikes(self) -> list[Rows]:
         """The foot strikes since this was last called."""

@@ -41,13 +41,15 @@ from walkon.motion.limbs import aim_limb, limb_bend, limb_length
 _PELVIS, _PER_LEG = 6, 6
 _KNEE, _PITCH, _SWIVEL, _ASIDE, _UP, _AHEAD = range(_PER_LEG)
 # How readily each gives: the square of a change that costs the same.
-_GIVE = (0.5, 1.0, 0.5, 30.0, 30.0, 20.0, *(300.0, 150.0, 200.0, 4.0, 4.0, 6.0) * 2)
+_GIVE = np.array([0.5, 1.0, 0.5, 30.0, 30.0, 20.0, *(300.0, 150.0, 200.0, 4.0, 4.0, 6.0) * 2])
+_UNKNOWNS = len(_GIVE)
 # What is bounded, for each leg. After the hip's three angles:
 _DORSIFLEXION, _EVERSION, _KNEE_FLEXION, _GAP, _LIFT = range(3, 8)
 _BOUNDS = 8
 _SLACK = 0.08  # Ranges that cannot all be met give a little, and the feet do not.
 _ROUNDS, _SWEEPS = 7, 20
 _TRUSTED_SHIFT, _TRUSTED_TURN = 0.04, 0.25
+_SETTLED = 2e-4  # a change after which the next would be about its square
 _NUDGE, _MOST_GAP = 1e-5, 0.0002
 
 # A leg as the stepper left it. The ground is the foot's rotation with its pitch taken out.
@@ -85,8 +87,9 @@ def _limit_legs(
             continue
         for _ in range(_ROUNDS):
             _linearise(legs, feet[person], size, root, pelvis, change, values, slopes)
-            _project(bounds, values[0], slopes, pulls, aim)
-            _move_toward(aim, change)
+            _project(bounds, values[0], slopes, pulls, values[1], aim)
+            if _move_toward(aim, change) < _SETTLED:
+                break
         _put_pose(legs, feet[person], size, root, pelvis, change, postures[person], pose)
         put_vec(roots, person, add(root, scale((change[0], change[1], change[2]), size.leg)))
 
@@ -173,36 +176,45 @@ def _linearise(
 
 
 @routine
-def _project(bounds: Floats, values: Floats, slopes: Floats, pulls: Floats, change: Floats) -> None:
+def _project(bounds: Floats, values: Floats, slopes: Floats, pulls: Floats, gives: Floats, change: Floats) -> None:
     """The least change that meets the bounds, by Hildreth's method: each bound's pull is set in turn."""
     for place in range(len(change)):
         change[place] = 0.0
         for bound in range(len(pulls)):
             change[place] += _GIVE[place] * slopes[bound, place] * pulls[bound]
+    for bound in range(len(pulls)):
+        gives[bound] = 1e-9
+        for place in range(_UNKNOWNS):
+            gives[bound] += _GIVE[place] * slopes[bound, place] ** 2
     for _ in range(_SWEEPS):
+        moved = 0.0
         for bound in range(len(pulls)):
-            value, give = values[bound], 1e-9
-            for place in range(len(change)):
+            value, give = values[bound], gives[bound]
+            for place in range(_UNKNOWNS):
                 value += slopes[bound, place] * change[place]
-                give += _GIVE[place] * slopes[bound, place] ** 2
             let_go = value - give * pulls[bound]
             pull = (clamp(let_go, bounds[bound, 0], bounds[bound, 1]) - let_go) / (
                 give + _SLACK * (bound % _BOUNDS < _GAP)
             )
             if pull != pulls[bound]:
-                for place in range(len(change)):
-                    change[place] += _GIVE[place] * slopes[bound, place] * (pull - pulls[bound])
-                pulls[bound] = pull
+                step, pulls[bound] = pull - pulls[bound], pull
+                moved = max(moved, abs(step) * give)
+                for place in range(_UNKNOWNS):
+                    change[place] += _GIVE[place] * slopes[bound, place] * step
+        if moved < 0.01 * _SETTLED:
+            break
 
 
 @routine
-def _move_toward(aim: Floats, change: Floats) -> None:
-    """No further than the slopes can be trusted."""
-    furthest = 1.0
+def _move_toward(aim: Floats, change: Floats) -> float:
+    """No further than the slopes can be trusted. Returns the largest change that was wanted."""
+    furthest, largest = 1.0, 0.0
     for place in range(len(change)):
+        largest = max(largest, abs(aim[place] - change[place]))
         furthest = max(furthest, abs(aim[place] - change[place]) / (_TRUSTED_SHIFT if place < 3 else _TRUSTED_TURN))
     for place in range(len(change)):
         change[place] += (aim[place] - change[place]) / furthest
+    return largest
 
 
 @routine

@@ -1,8 +1,6 @@
 """Whole gaits: every cycle that the stepper chooses from, solved once and kept on disk."""
 
-import contextlib
 import hashlib
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -13,7 +11,7 @@ from walkon.arrays import Row, Rows
 from walkon.body.abilities import ABILITIES, healthy
 from walkon.body.aids import CHAIRS, Assistance
 from walkon.body.condition import Condition
-from walkon.caches import cache_folder, source_stamp
+from walkon.caches import kept, source_stamp
 from walkon.gait import cycles as c
 from walkon.gait import normal, patterns
 from walkon.gait.adapting.gait import adapted_gait
@@ -70,19 +68,7 @@ def _kept(solver: str, key: bytes, solve: Callable[[], Rows]) -> Rows:
     """From the disk if this version of the solver has left it there whole."""
     version = source_stamp(solver) + source_stamp("walkon.gait.solver")
     name = hashlib.sha256(version.encode() + normal.COEFFICIENTS.read_bytes() + key).hexdigest()[:24]
-    path = cache_folder() / f"gait-{name}.bin"
-    with contextlib.suppress(OSError):
-        kept = path.read_bytes()
-        if hashlib.sha256(kept[32:]).digest() == kept[:32]:
-            return np.frombuffer(kept, c.CYCLE, offset=32).copy()
-    gait = solve()
-    with contextlib.suppress(OSError):  # Without the cache, the next run merely solves again.
-        staged = path.with_suffix(f".{os.getpid()}")
-        staged.write_bytes(hashlib.sha256(gait.tobytes()).digest() + gait.tobytes())
-        staged.replace(path)
-        for old in sorted(path.parent.glob("gait-*.bin"), key=os.path.getatime)[:-_MOST_KEPT]:
-            old.unlink()
-    return gait
+    return np.frombuffer(kept(f"gait-{name}", lambda: solve().tobytes(), _MOST_KEPT), c.CYCLE).copy()
 
 
 def _solve_normal() -> Rows:

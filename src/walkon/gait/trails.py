@@ -3,6 +3,8 @@
 A trail gives the stepper only a route and a speed, so every footprint is still its own and none can slide.
 """
 
+import math
+
 import numpy as np
 
 from walkon.arrays import Bools, Floats, Ints
@@ -11,6 +13,7 @@ from walkon.gait.group import Walkers
 from walkon.gait.normal import GRAVITY
 from walkon.gait.orders import Order
 from walkon.gait.walkers import STANDS
+from walkon.kernels import kernel, routine
 
 TICK, AHEAD = 0.1, 32  # seconds; the ticks by which a trail leads, which is enough steps for nobody to brake
 LANE = 0.1  # metres
@@ -62,16 +65,15 @@ class Trails:
 
     def points(self, who: Ints, metres: Floats) -> Floats:
         """(people, points, 2), for metres (people, points)."""
-        whole, share = np.divmod(metres / _SPACING, 1.0)
-        first, then = (self._crumbs[who[:, None], (whole.astype(np.int64) + each) % _KEPT] for each in (0, 1))
-        return np.asarray(first + share[..., None] * (then - first))
+        found = np.empty((*metres.shape, 2))
+        _points(self._crumbs, who, np.ascontiguousarray(metres), found)
+        return found
 
     def wanted(self, who: Ints, stations: Floats, seconds: Floats) -> tuple[Floats, Floats]:
         """The metres to make up, and the speed to go at, for bodies that will be at `stations` in so many seconds."""
         limits = np.minimum(self.ends[who], self.gates[who])
-        tried = np.minimum(self.gone[who, None] + _SEARCHED, limits[:, None])
-        misses = np.linalg.norm(self.points(who, tried) - stations[:, None], axis=-1) - 0.1 * tried
-        self.gone[who] = gone = tried[np.arange(len(who)), misses.argmin(axis=1)]
+        _follow(self._crumbs, who, np.ascontiguousarray(stations), limits, self.gone)
+        gone = self.gone[who]
         soon = np.minimum(self._metres[who, _ticks(seconds + _CATCHING_UP)], limits)
         speeds = np.maximum(soon - gone, 0.0) / _CATCHING_UP
         # Somebody slow is sent no further than they are due, so that they stop when the queue does.
@@ -118,3 +120,30 @@ class Trails:
 
 def _ticks(seconds: Floats) -> Ints:
     return np.asarray(np.minimum(np.rint(seconds / TICK), AHEAD), np.int64)
+
+
+@routine
+def _point(crumbs: Floats, member: int, metres: float) -> tuple[float, float]:
+    whole = math.floor(metres / _SPACING)
+    first, then, share = crumbs[member, whole % _KEPT], crumbs[member, (whole + 1) % _KEPT], metres / _SPACING - whole
+    return first[0] + share * (then[0] - first[0]), first[1] + share * (then[1] - first[1])
+
+
+@kernel
+def _points(crumbs: Floats, who: Ints, metres: Floats, found: Floats) -> None:
+    for row in range(len(who)):
+        for at in range(metres.shape[1]):
+            found[row, at, 0], found[row, at, 1] = _point(crumbs, who[row], metres[row, at])
+
+
+@kernel
+def _follow(crumbs: Floats, who: Ints, stations: Floats, limits: Floats, gone: Floats) -> None:
+    """Move each on to the point of their trail that is nearest their station, or a little beyond."""
+    for row in range(len(who)):
+        start, least = gone[who[row]], math.inf
+        for further in _SEARCHED:
+            tried = min(start + further, limits[row])
+            x, z = _point(crumbs, who[row], tried)
+            miss = math.sqrt((x - stations[row, 0]) ** 2 + (z - stations[row, 1]) ** 2) - 0.1 * tried
+            if miss < least:
+                gone[who[row]], least = tried, miss

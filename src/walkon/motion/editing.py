@@ -10,6 +10,7 @@ from walkon.body.face import FACE_SHAPES
 from walkon.body.skeleton import Skeleton
 from walkon.geometry import quat
 from walkon.motion.clip import Clip
+from walkon.motion.inbetweens import between_poses, between_rows
 from walkon.motion.kinematics import world_pose
 
 _UP = (0.0, 1.0, 0.0)
@@ -20,14 +21,13 @@ _SEAM_SECONDS = 0.5  # on each side of a loop's seam
 def interpolated(values: Floats, frames: Floats) -> Floats:
     """Rows of `values` at fractional frames. Beyond the ends they hold."""
     before, after, share = _neighbours(len(values), frames)
-    share = share.reshape(-1, *[1] * (values.ndim - 1))
-    return np.asarray(values[before] + share * (values[after] - values[before]), values.dtype)
+    return between_rows(values, before, values, after, share)
 
 
 def sampled(clip: Clip, frames: Floats) -> Clip:
     """The poses at fractional frames."""
     before, after, share = _neighbours(clip.frames, frames)
-    rotations = quat.slerp(clip.rotations[before], clip.rotations[after], share[:, None])
+    rotations = between_poses(clip.rotations, before, clip.rotations, after, share)
     return _combined([clip], lambda values: interpolated(values, frames), rotations)
 
 
@@ -157,8 +157,9 @@ def joined(clips: Sequence[Clip]) -> Clip:
 
 def mixed(a: Clip, b: Clip, shares: Floats) -> Clip:
     """From `a` at a share of 0 to `b` at 1, frame by frame."""
-    rotations = quat.slerp(a.rotations, b.rotations, shares[:, None])
-    return _combined([a, b], lambda one, other: one + ((other - one).T * shares).T, rotations)
+    each = np.arange(a.frames)
+    rotations = between_poses(a.rotations, each, b.rotations, each, shares)
+    return _combined([a, b], lambda one, other: between_rows(one, each, other, each, shares), rotations)
 
 
 def _neighbours(count: int, frames: Floats) -> tuple[Ints, Ints, Floats]:
@@ -174,8 +175,8 @@ def _combined(clips: Sequence[Clip], combine: Callable[..., Floats], rotations: 
     return replace(
         clips[0],
         root=combine(*(clip.root for clip in clips)),
-        rotations=rotations.astype(np.float32),
-        face=combine(*(clip.face for clip in clips)).astype(np.float32),
+        rotations=rotations.astype(np.float32, copy=False),
+        face=combine(*(clip.face for clip in clips)).astype(np.float32, copy=False),
         offsets=combine(*offsets).astype(np.float32) if len(offsets) == len(clips) else None,
         shapes={name: combine(*(clip.shapes[name] for clip in clips)) for name in shared},
     )

@@ -6,6 +6,7 @@ from walkon.arrays import Floats, Ints
 from walkon.body.skeleton import Skeleton
 from walkon.geometry.rigid import add, mul, put_quat, put_vec, quat_at, rotate, vec_at
 from walkon.kernels import kernel
+from walkon.threads import in_parts
 
 
 def world_pose(
@@ -27,8 +28,13 @@ def world_pose(
 
 def joint_positions(parents: Ints, offsets: Floats, root: Floats, rotations: Floats) -> Floats:
     """World positions (people, joints, 3) of bodies that share a tree, each with offsets (people, joints, 3)."""
-    positions = np.empty(offsets.shape)
-    _forward(parents, offsets, root, rotations, positions, np.empty((1, len(parents), 4)))
+    positions = np.empty((len(root), len(parents), 3))
+
+    def place(part: slice) -> None:
+        own = offsets if len(offsets) == 1 else offsets[part]
+        _forward(parents, own, root[part], rotations[part], positions[part], np.empty((1, len(parents), 4)))
+
+    in_parts(len(root), place)
     return positions
 
 

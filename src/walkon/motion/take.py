@@ -54,6 +54,7 @@ class Actor:
     clip: Clip
     gear: tuple[Gear, ...] = ()
     own_names: bool = False  # a file names the joints as the skeleton does, without the actor's id
+    extra: bool = False  # one of a large crowd, whom a file gives a lighter body
 
 
 @dataclass(frozen=True, slots=True, eq=False)

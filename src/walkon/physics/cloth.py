@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from walkon.arrays import Floats, Ints, Rows
 from walkon.body.human.surface import grid_triangles
@@ -45,11 +46,13 @@ class Fabric(System):
         give, bend = 1e-4 * stretch**2, 10.0 ** (-1.5 - 4.0 * stiffness)
         self._threads = np.concatenate([self._linked(numbers, closed, *way, give) for way in ((0, 1), (1, 0))])
         others = ((1, 1, give + 2e-5), (1, -1, give + 2e-5), (0, 2, bend), (2, 0, bend))
-        self._links = np.concatenate([*(self._linked(numbers, closed, *each) for each in others), self._threads])
+        self._links = np.concatenate(
+            [*(self._linked(numbers, closed, *each) for each in others), self._tethers(stretch), self._threads]
+        )
         self._fabric = fabric = np.zeros(1, FABRIC)[0]
         fabric["friction"], fabric["steps"] = (
             given.get("friction", 0.6).number(0, 5),
-            np.clip(0.95 * max(numbers.shape), 12, 48),
+            np.clip(max(numbers.shape) ** 2 / 54, 6, 48),
         )
         fabric["apart"], fabric["thickness"] = 0.8 * np.quantile(self._threads["rest"], 0.1), 0.008
         fabric["sail"] = 0.5 * _AIR_DENSITY / given.get("weight", 0.25).number(0.02, 5)
@@ -81,6 +84,20 @@ class Fabric(System):
         lengths = np.linalg.norm(places[threads["a"]] - places[threads["b"]], axis=1)
         fastest = np.linalg.norm(self._state[1], axis=1).max()
         return {"stretch": float((lengths / threads["rest"]).max() - 1.0), "speed": float(fastest)}
+
+    def _tethers(self, stretch: float) -> Rows:
+        """No point gets further from its nearest pin than the cloth allows (Kim, Chentanez and Müller, 2012)."""
+        free = np.flatnonzero(self._lightness) if len(self._pinned) and not self.wearer else self._pinned[:0]
+        links = np.zeros(len(free), LINK)
+        if len(free):
+            gaps, nearest = KDTree(self._goals).query(self._flat[free])
+            links["a"], links["b"], links["rest"], links["slack"] = (
+                self._pinned[nearest],
+                free,
+                gaps * (1.0 + stretch),
+                1,
+            )
+        return links
 
     def _solids(self, setting: Setting) -> Rows:
         return setting.solids(self._state[0], 0.15)

@@ -28,7 +28,8 @@ class Garment(Fabric):
 
     def __init__(self, kind: str, given: Given, setting: Setting, random: np.random.Generator) -> None:
         given = over(given, _PRESETS[kind], ("person", "length", "flare", *FABRIC_KEYS))
-        body, self.wearer = setting.body(given.get("person")), given.get("person").name()
+        body = setting.body(given.get("person"))
+        self.wearer = self._person = given.get("person").name()
         (skin, owners), rest, height = standing_skin(body), body.skeleton.rest_positions(), body.measures.height
         skin = skin[~np.isin(owners, (*hanim.SHOULDER, *hanim.ELBOW, *hanim.WRIST))]
         top = rest[hanim.HIP[0], 1] + _WAIST * height
@@ -91,7 +92,7 @@ class Garment(Fabric):
         return solids
 
     def _worn(self, setting: Setting, local: Floats) -> Floats:
-        at, turn = setting.joint(self.wearer, hanim.ROOT)
+        at, turn = setting.joint(self._person, hanim.ROOT)
         return np.asarray(quat.rotate(np.array(turn), local) + at)
 
 

@@ -12,22 +12,22 @@ from walkon.geometry.mesh import Mesh, vertex_normals
 from walkon.motion.cutaway import Overhead
 from walkon.motion.effects import Sprites, Tint
 from walkon.motion.showing import is_standard, posed
+from walkon.motion.simplify import simplified
 from walkon.motion.skinning import PackedSkin, pack_skin, pose_skin
 from walkon.motion.take import Actor, Prop, Take
 from walkon.progress import tracked
 from walkon.render.camera import Camera, Size
 from walkon.render.figures import Figure, Surface, surface_of
 from walkon.render.painter import Painter, origin_for
-from walkon.render.simplify import simplified
 from walkon.render.sprites import Air
 from walkon.render.textures import Atlas
 
 # The metres that a pixel must span, and the grid on which a skin is then simplified. Faces last while they can be seen.
-_CELLS = {0.009: 0.018, 0.013: 0.035, 0.017: 0.06, 0.023: 0.09, 0.033: 0.13}
+_CELLS = {0.0045: 0.008, 0.009: 0.018, 0.013: 0.035, 0.017: 0.06, 0.023: 0.09, 0.033: 0.13}
 _SHADOW_CELL = 0.025
 _SHADOW_REACH = 1.7  # heights: someone just out of the picture can cast a shadow into it
 _VAST = 40.0  # metres across an effect, such as a sea, that counts as scenery
-_MANY = 8  # people: fewer are always drawn in full
+_MANY = 8  # people: fewer are always drawn at least as finely as the first grid
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ class Cast:
             seen, pixel = lenses.see(actor.clip.root[frames], _SHADOW_REACH * actor.body.measures.height)
             seen |= not is_standard(actor.body.skeleton)  # Its root may be anywhere.
             if seen.any():
-                finest = pixel[seen].min() if len(take.actors) >= _MANY else 0.0
+                finest = pixel[seen].min() if len(take.actors) >= _MANY else min(pixel[seen].min(), min(_CELLS))
                 cell = max((cell for span, cell in _CELLS.items() if span <= finest), default=0.0)
                 self._actors.append((actor, seen, cell))
                 wanted.setdefault(actor.body, set()).add(cell)
@@ -71,6 +71,8 @@ class Cast:
                 self._skins.update({(body, cell): _prepare(skin, cell, atlas) for cell in wanted[body]})
         meshes = {piece.mesh for actor, _, _ in self._actors for piece in actor.gear}
         self._gear = {mesh: surface_of([mesh], atlas=atlas) for mesh in meshes}
+        gear = (piece for actor, _, _ in self._actors for piece in actor.gear)
+        self._turns = {each: quat.to_matrix(quat.inverse(each.rotations)).astype(np.float32) for each in gear}
         self._effects = take.effects
         self._deformed = [(each, surface_of([each.look])) for each in take.effects if isinstance(each.look, Mesh)]
         self._props = [
@@ -124,8 +126,9 @@ class Cast:
     def _equipment(self, actor: Actor, frame: int, origin: Floats) -> Iterator[Figure]:
         for piece in actor.gear:
             if piece.scales[frame] > 0.0:
-                positions = piece.place(piece.mesh.positions, np.array([frame]))[0] - origin
-                normals = piece.mesh.normals @ quat.to_matrix(piece.rotations[frame]).T
+                turn, at = self._turns[piece][frame], (piece.positions[frame] - origin).astype(np.float32)
+                positions = piece.mesh.positions @ (turn * np.float32(piece.scales[frame])) + at
+                normals = piece.mesh.normals @ turn
                 yield Figure(positions.astype(np.float32), normals.astype(np.float32), self._gear[piece.mesh])
 
 

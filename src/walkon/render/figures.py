@@ -9,7 +9,7 @@ import numpy as np
 from walkon.arrays import Bools, Floats, Ints
 from walkon.geometry.mesh import Mesh
 from walkon.kernels import kernel
-from walkon.render.simplify import coarse_triangles
+from walkon.motion.simplify import coarse_triangles
 from walkon.render.textures import PLAIN, Atlas, Coat, Coating, is_plain
 
 _CASTS_A_SHADOW = 0.5  # of full opacity

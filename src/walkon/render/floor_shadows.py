@@ -41,10 +41,7 @@ class Patch(NamedTuple):
 
 def floor_shadow(shape: Shape, toward_light: Vec, softness: Softness, texel: float, origin: Floats) -> Patch:
     """A shape's shadow. `origin` is the world point of its positions, and keeps the texels fixed in the world."""
-    x, y, z = toward_light
-    axes = np.array([[1.0, -x / y, 0.0], [0.0, -z / y, 1.0], [0.0, 1.0, 0.0]])
-    low, high = extent(shape.positions, axes)
-    blur = softness.blur + softness.blur_per_metre * min(max(high[2], 0.0), softness.reach)
+    axes, low, high, blur = _spread(shape, toward_light, softness)
     while np.prod(((high - low)[:2] + 2.0 * blur) / texel) > _MOST_TEXELS:
         texel *= 2.0
     margin = math.ceil(blur / texel) + 3
@@ -60,6 +57,19 @@ def floor_shadow(shape: Shape, toward_light: Vec, softness: Softness, texel: flo
     _scatter(samples.nearness, softness, texel, margin, bends)
     _integrate(bends, np.zeros((2, size[1])), cover)
     return Patch(cover, (corner[0] - margin) * texel, (corner[1] - margin) * texel, texel)
+
+
+def corners(shape: Shape, toward_light: Vec, softness: Softness) -> Floats:
+    """(4, 3), of the floor that its shadow may fall on."""
+    _, low, high, blur = _spread(shape, toward_light, softness)
+    return np.array([(x, 0.0, z) for x in (low[0] - blur, high[0] + blur) for z in (low[1] - blur, high[1] + blur)])
+
+
+def _spread(shape: Shape, toward_light: Vec, softness: Softness) -> tuple[Floats, Floats, Floats, float]:
+    x, y, z = toward_light
+    axes = np.array([[1.0, -x / y, 0.0], [0.0, -z / y, 1.0], [0.0, 1.0, 0.0]])
+    low, high = extent(shape.positions, axes)
+    return axes, low, high, softness.blur + softness.blur_per_metre * min(max(high[2], 0.0), softness.reach)
 
 
 def darken(light: Floats, patch: Patch, eye: Floats, rays: Floats) -> None:

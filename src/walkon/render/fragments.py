@@ -4,19 +4,20 @@ A person's triangles are about as small as pixels, so the samples of all triangl
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from walkon.arrays import Bools, Bytes, Floats, Ints
-from walkon.kernels import kernel
+from walkon.kernels import kernel, routine
 from walkon.render.figures import Stage
-from walkon.render.lanes import LANES, at_least, first_lane, lane_count, least, load, matching, store
+from walkon.render.lanes import LANES, at_least, first_lane, lane_count, least, load, matching, store, total
 from walkon.render.raster import Samples
 from walkon.render.textures import PLAIN, Coating, level_of, texel_at
 
 # The rows of a table of fragments. The first three each begin a run of three.
 POSITION, NORMAL, COLOR, ROUGHNESS, SKIN, COVER, KEY_LIGHT, SKY_LIGHT = 0, 3, 6, 9, 10, 11, 12, 13
-_FIELDS = 14
+_FIELDS, _ALL = 14, 2**LANES - 1
 
 _SAME_SURFACE = 6.0  # pixel widths of depth
 _BURIED = -0.0005  # metres: a sole that lies on the floor still shows
@@ -34,8 +35,8 @@ class Fragments:
         self.table: Floats = np.zeros((_FIELDS, (pixels + 3) * LANES), np.float32)
         self.pixels: Ints = np.zeros(pixels * LANES, np.int32)
         self.count = 0
-        # What to multiply attributes by on a triangle's front and on its back, a row to work in, and a texture's tint.
-        self._scratch = np.ones((4, LANES), np.float32)
+        # What multiplies attributes on a front and a back, a row to work in, a texture's tint, and a flat triangle's.
+        self._scratch = np.ones((5, LANES), np.float32)
         self._scratch[1, :3] = -1.0
 
     def gather(self, samples: Samples, rows: range, stage: Stage, eye: Floats, rays: Floats) -> None:
@@ -58,6 +59,15 @@ class Fragments:
         _lay_over(self.table, self.pixels, self.count, TO_SRGB, FROM_SRGB, picture.reshape(-1, 4))
 
 
+@routine
+def _is_flat(attributes: Floats, a: Any, b: Any, c: Any, coat: Coating | None, triangle: Any) -> bool:
+    if coat is not None:  # noqa: SIM102, since numba drops this branch only if it stands alone
+        if coat[1][triangle] != PLAIN:
+            return False
+    to_b, to_c = load(attributes, b, 0) - load(attributes, a, 0), load(attributes, c, 0) - load(attributes, a, 0)
+    return bool(total(to_b * to_b + to_c * to_c) < 1e-10)
+
+
 @kernel
 def _gather(
     samples: tuple[Floats, Floats, Ints, Bools],
@@ -75,7 +85,7 @@ def _gather(
     positions, attributes, triangles = mesh
     zero, one, tiny = np.float32(0.0), np.float32(1.0), np.float32(1e-30)
     tolerance = np.float32(_SAME_SURFACE * math.sqrt(rays[0, 0] ** 2 + rays[1, 0] ** 2 + rays[2, 0] ** 2))
-    count = 0
+    count, flat = 0, -1  # the last triangle that covered a whole pixel with one colour and normal
     for row in range(top, bottom):
         line = np.uint32(row)  # Unsigned indices spare numba a test for negative ones.
         for column in range(touched.shape[1]):
@@ -84,6 +94,18 @@ def _gather(
             cell = column * LANES
             near = load(nearness, row, cell)
             waiting = at_least(near, 1e-20)
+            if waiting & matching(winners, row, cell, flat) == _ALL:
+                depth, u, v = np.float32(LANES) / total(near), np.float32(column + 0.5), np.float32(row + 0.5)
+                slot = np.uint32(count)
+                for axis in range(3):
+                    table[POSITION + axis, slot] = (
+                        eye[axis] + (rays[axis, 0] * u + rays[axis, 1] * v + rays[axis, 2]) * depth
+                    )
+                if table[POSITION + 1, slot] >= _BURIED:
+                    for field in range(LANES):
+                        table[NORMAL + field, slot] = scratch[4, field]
+                    table[COVER, slot], pixels[slot] = one, row * touched.shape[1] + column
+                    count, waiting = count + 1, 0
             while waiting:
                 level = nearness[line, np.uint32(cell + first_lane(waiting))]
                 layer = waiting & at_least(least(near - level, level - near), -tolerance * level)
@@ -132,6 +154,9 @@ def _gather(
                             scratch[3, 3], scratch[3, 4], scratch[3, 5] = red, green, blue
                             blend = blend * load(scratch, 3, 0)
                     sums = sums + blend * load(scratch, int(facing < zero), 0)
+                    if same == _ALL and _is_flat(attributes, a, b, c, coat, triangle):
+                        flat = np.int64(triangle)
+                        store(scratch, 4, 0, sums / share)
                 if cover > zero:
                     mean, slot = one / cover, np.uint32(count)
                     table[POSITION, slot], table[POSITION + 1, slot] = eye[0] + x * mean, eye[1] + y * mean

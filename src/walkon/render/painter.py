@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from walkon.render import floor_shadows, shadows
 from walkon.render.camera import Camera, Size
 from walkon.render.figures import Figure, Shape, Stage, join_shapes, stage_of
 from walkon.render.fragments import KEY_LIGHT, SKY_LIGHT, Fragments
-from walkon.render.lighting import KEY_PENUMBRA, KEY_REACH, SKY_PENUMBRA, SKY_REACH, Lights, light, lights_for
+from walkon.render.lighting import KEY_PENUMBRA, KEY_REACH, SKY_PENUMBRA, SKY_REACH, light, lights_for
 from walkon.render.raster import draw_perspective, picture_samples
 from walkon.render.sprites import Air, depths_of, lay_air
 from walkon.render.studio import paint_studio
@@ -19,11 +20,19 @@ from walkon.render.studio import paint_studio
 _LARGEST_SIDE = 8192
 _BAND = 24  # rows lit at a time: their fragments stay in the cache
 _FINEST_FLOOR_TEXEL = 0.0125  # metres
+_CLOSE_UP = 0.0045  # metres in a pixel, below which every triangle casts its shadow
 
 
 def origin_for(camera: Camera, floor: float = 0.0) -> Floats:
     """The point on the floor from which figures are measured, so that float32 serves anywhere in the world."""
     return np.array([round(camera.eye[0]), floor, round(camera.eye[2])], dtype=float)
+
+
+class _View:
+    def __init__(self, camera: Camera, size: Size, floor: float) -> None:
+        self.origin, self.lights, self.matrix = origin_for(camera, floor), lights_for(camera), camera.matrix(size)
+        self.eye, self.rays = np.array(camera.eye) - self.origin, np.ascontiguousarray(np.linalg.inv(self.matrix))
+        self.pixel = camera.distance / camera.focal_length(size)  # metres
 
 
 class Painter:
@@ -37,69 +46,61 @@ class Painter:
         self._fragments = Fragments(_BAND * width)
         self._floor_key = np.ones((height, width), np.float32)
         self._floor_sky = np.ones((height, width), np.float32)
+        self._under_scenery: tuple[object, Any] = None, None  # its last shadow, and what that was made from
 
     def paint(self, figures: Sequence[Figure], camera: Camera, floor: float = 0.0, air: Air | None = None) -> Bytes:
         """An sRGB picture (rows, columns, 4), opaque, of figures measured from `origin_for(camera, floor)`."""
-        origin, lights = origin_for(camera, floor), lights_for(camera)
-        eye, matrix = np.array(camera.eye) - origin, camera.matrix(self.size)
-        rays = np.ascontiguousarray(np.linalg.inv(matrix))
-        picture = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        solid = [figure for figure in figures if not figure.scenery]
-        casters, scenery = [figure.coarse() for figure in solid], [each.coarse() for each in figures if each.scenery]
-        self._shade_floor(casters, scenery, camera, lights, eye, rays)
-        paint_studio(picture, self._floor_key, self._floor_sky, eye, rays, radius=1.25 * camera.distance + 3.0)
+        view, picture = _View(camera, self.size, floor), np.empty((self.size[1], self.size[0], 4), np.uint8)
         stage = stage_of(figures) if figures else None
         if stage:
-            placed = np.column_stack([matrix, -matrix @ eye])
+            placed = np.column_stack([view.matrix, -view.matrix @ view.eye])
             draw_perspective(self._samples, placed, *stage.shape, stage.two_sided, stage.coat)
-        depths = depths_of(self._samples.nearness, self.size[0], eye, rays) if air else None
+        solid = [figure for figure in figures if not figure.scenery]
+        casters, scenery = [figure.coarse() for figure in solid], [each.coarse() for each in figures if each.scenery]
+        self._shade_floor(casters, scenery, view)
+        paint_studio(picture, self._floor_key, self._floor_sky, view.eye, view.rays, 1.25 * camera.distance + 3.0)
+        depths = depths_of(self._samples.nearness, self.size[0], view.eye, view.rays) if air else None
         if stage:
-            self._light(picture, stage, solid, casters, scenery, lights, origin, eye, rays)
+            # A map that spanned a whole place would be too coarse for the people in it.
+            coarse, beyond = join_shapes(casters or scenery), stage.shape.positions if scenery else None
+            afar = view.pixel > _CLOSE_UP
+            fine = (coarse, None) if afar else (stage_of(solid) if solid and scenery else stage).casters()
+            key = shadows.shadow_map(*fine, np.array(view.lights.key), KEY_PENUMBRA, view.origin, beyond)
+            sky = shadows.shadow_map(coarse, None, np.array(view.lights.fill), SKY_PENUMBRA, view.origin, beyond)
+            self._light(picture, stage, key, sky, view)
         if air and depths is not None:
-            lay_air(picture, air, depths, matrix, eye)
+            lay_air(picture, air, depths, view.matrix, view.eye)
         return picture
 
-    def _light(
-        self,
-        picture: Bytes,
-        stage: Stage,
-        solid: Sequence[Figure],
-        casters: Sequence[Shape],
-        scenery: Sequence[Shape],
-        lights: Lights,
-        origin: Floats,
-        eye: Floats,
-        rays: Floats,
-    ) -> None:
-        # A map that spanned a whole place would be too coarse for the people in it.
-        shading = stage_of(solid) if solid and scenery else stage
-        coarse = join_shapes(casters or scenery)
-        beyond = stage.shape.positions if scenery else None
-        key = shadows.shadow_map(*shading.casters(), np.array(lights.key), KEY_PENUMBRA, origin, beyond)
-        sky = shadows.shadow_map(coarse, None, np.array(lights.fill), SKY_PENUMBRA, origin, beyond)
+    def _light(self, picture: Bytes, stage: Stage, key: shadows.ShadowMap, sky: shadows.ShadowMap, view: _View) -> None:
         fragments = self._fragments
         for top in range(0, self.size[1], _BAND):
-            fragments.gather(self._samples, range(top, min(top + _BAND, self.size[1])), stage, eye, rays)
+            fragments.gather(self._samples, range(top, min(top + _BAND, self.size[1])), stage, view.eye, view.rays)
             shadows.receive(key, KEY_REACH, fragments, KEY_LIGHT)
             shadows.receive(sky, SKY_REACH, fragments, SKY_LIGHT)
-            light(fragments, lights, eye)
+            light(fragments, view.lights, view.eye)
             fragments.lay_over(picture)
 
-    def _shade_floor(
-        self,
-        casters: Sequence[Shape],
-        scenery: Sequence[Shape],
-        camera: Camera,
-        lights: Lights,
-        eye: Floats,
-        rays: Floats,
-    ) -> None:
-        origin = origin_for(camera)
-        pixel = camera.distance / camera.focal_length(self.size)
-        texel = _FINEST_FLOOR_TEXEL * 2.0 ** max(round(math.log2(1.5 * pixel / _FINEST_FLOOR_TEXEL)), 0)
+    def _shade_floor(self, casters: Sequence[Shape], scenery: Sequence[Shape], view: _View) -> None:
+        texel = _FINEST_FLOOR_TEXEL * 2.0 ** max(round(math.log2(1.5 * view.pixel / _FINEST_FLOOR_TEXEL)), 0)
+        cast = self._floor_key, view.lights.key, floor_shadows.CAST
+        contact = self._floor_sky, (0.0, 1.0, 0.0), floor_shadows.CONTACT
         for caster in casters:
-            cast = floor_shadows.floor_shadow(caster, lights.key, floor_shadows.CAST, texel, origin)
-            floor_shadows.darken(self._floor_key, cast, eye, rays)
-        for caster in (*casters, join_shapes(scenery)) if scenery else casters:
-            contact = floor_shadows.floor_shadow(caster, (0.0, 1.0, 0.0), floor_shadows.CONTACT, texel, origin)
-            floor_shadows.darken(self._floor_sky, contact, eye, rays)
+            for lit, toward, softness in (cast, contact):
+                if not (scenery and self._is_hidden(floor_shadows.corners(caster, toward, softness), view)):
+                    patch = floor_shadows.floor_shadow(caster, toward, softness, texel, view.origin)
+                    floor_shadows.darken(lit, patch, view.eye, view.rays)
+        if scenery:
+            whole = join_shapes(scenery)
+            if (key := (texel, whole.positions.tobytes())) != self._under_scenery[0]:
+                self._under_scenery = key, floor_shadows.floor_shadow(whole, *contact[1:], texel, view.origin)
+            floor_shadows.darken(self._floor_sky, self._under_scenery[1], view.eye, view.rays)
+
+    def _is_hidden(self, corners: Floats, view: _View) -> bool:
+        """Whether what has been drawn covers a rectangle of the floor."""
+        seen = (corners - view.eye) @ view.matrix.T
+        if seen[:, 2].min() <= 0.0:
+            return False
+        pixels = (seen[:, :2] / seen[:, 2:]).clip(0.0, _LARGEST_SIDE).astype(int)
+        (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0) + 1
+        return bool(self._samples.touched[top:bottom, left:right].all())

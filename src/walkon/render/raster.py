@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkon.arrays import Bools, Floats, Ints
-from walkon.kernels import kernel
+from walkon.kernels import kernel, routine
 from walkon.render.lanes import LANES, at_least, least, load, store_where
 from walkon.render.textures import Coating, coverage, level_of, sees_through
 
@@ -21,6 +21,7 @@ IN_A_ROW = np.array([(np.arange(LANES) + 0.5) / LANES, np.full(LANES, 0.5)], dty
 _SNAP = 4096.0
 # What is see-through takes some of a cell's samples: these, by their number. Neighbouring cells round it differently.
 _SOME_LANES = tuple(sum(1 << lane for lane in (0, 1, 2, 4, 6, 5, 3, 7)[:count]) for count in range(LANES + 1))
+_WORTH_A_SPAN = 5  # cells
 _SPARE_CELLS = 6  # Rows a multiple of 4 KB long would all compete for the same lines of the cache.
 
 
@@ -59,9 +60,11 @@ def draw_perspective(
     corners = _project(matrix, positions, True)
     _draw(samples, corners, triangles, two_sided, np.empty(0, np.int32), coat)
     if len(corners) and corners[:, 2].min() <= 0.0:
-        behind = (corners[:, 2] <= 0.0)[triangles]
-        cut = np.flatnonzero(behind.any(axis=1) & ~behind.all(axis=1))
-        pieces = _clip_near(positions[triangles[cut]] @ matrix[:, :3].T + matrix[:, 3], behind[cut])
+        _crossing(corners, triangles, crosses := np.empty(len(triangles), np.bool_))
+        cut = np.flatnonzero(crosses)
+        pieces = _clip_near(
+            positions[triangles[cut]] @ matrix[:, :3].T + matrix[:, 3], corners[triangles[cut], 2] <= 0.0
+        )
         fans = 4 * np.arange(len(cut))[:, None, None] + np.array([[0, 1, 2], [0, 2, 3]])
         owners = np.repeat(cut, 2).astype(np.int32)
         corners = _project(np.eye(3, 4), pieces.reshape(-1, 3).astype(np.float32), True)
@@ -110,6 +113,20 @@ def _project(matrix: Floats, positions: Floats, perspective: bool) -> Floats:
     return corners
 
 
+@routine
+def _inside(first: float, last: float, dx: float, dy: float, x: float, below: float) -> tuple[float, float]:
+    """Narrow a row's columns to those that may be on the inner side of an edge, which passes x, `below` rows above."""
+    meets = x - dy * (below + (dy > 0.0)) / dx
+    return (max(first, meets - 1.0) if dx > 0.0 else first), (min(last, meets + 1.0) if dx < 0.0 else last)
+
+
+@kernel
+def _crossing(corners: Floats, triangles: Ints, crosses: Bools) -> None:
+    for at in range(len(triangles)):
+        a, b, c = corners[triangles[at, 0], 2], corners[triangles[at, 1], 2], corners[triangles[at, 2], 2]
+        crosses[at] = min(a, b, c) <= 0.0 < max(a, b, c)
+
+
 @kernel
 def _fill(
     corners: Floats,
@@ -151,7 +168,12 @@ def _fill(
         b_rise, c_rise = (bn - an) / abs(area), (cn - an) / abs(area)
         label = labels[index] if len(labels) else index
         for row in range(top, bottom + 1):
-            for column in range(left, right + 1):
+            first, last = float(left), float(right)
+            if right - left > _WORTH_A_SPAN:
+                first, last = _inside(first, last, a_dx, a_dy, bx, row - by)
+                first, last = _inside(first, last, b_dx, b_dy, cx, row - cy)
+                first, last = _inside(first, last, c_dx, c_dy, ax, row - ay)
+            for column in range(int(min(first, right + 1.0)), int(max(last, -1.0) + 1.0)):
                 a_share = a_offsets + (a_dx * (column - bx) + a_dy * (row - by))
                 b_share = b_offsets + (b_dx * (column - cx) + b_dy * (row - cy))
                 c_share = c_offsets + (c_dx * (column - ax) + c_dy * (row - ay))

@@ -10,7 +10,7 @@ from walkon.kernels import kernel
 from walkon.render.camera import axes_along
 from walkon.render.figures import Shape
 from walkon.render.fragments import NORMAL, POSITION, Fragments
-from walkon.render.lanes import LANES, least, load, most, store, total
+from walkon.render.lanes import LANES, at_least, least, load, most, store, total
 from walkon.render.raster import IN_A_ROW, depth_samples, draw_parallel
 
 _MOST_TEXELS = 3_000_000
@@ -29,6 +29,7 @@ class ShadowMap:
     nearness: Floats  # (rows, columns) float32
     matrix: Floats  # (3, 4): takes a position to column, row and nearness
     texel: float  # metres
+    used: Bools  # (rows / 8, columns / 8): whether anything lies in that block, or in the three right of and below it
 
 
 def shadow_map(
@@ -57,7 +58,9 @@ def shadow_map(
     matrix = np.column_stack([axes / texel, -corner])
     samples = depth_samples(rows, columns // LANES + 1, IN_A_ROW)
     draw_parallel(samples, np.diag([1.0 / LANES, 1.0, 1.0]) @ matrix, shape.positions, shape.triangles, two_sided)
-    return ShadowMap(samples.nearness, matrix, texel)
+    used = np.zeros((rows // LANES + 1, columns // LANES + 1), np.bool_)
+    _mark(samples.nearness, used)
+    return ShadowMap(samples.nearness, matrix, texel, used)
 
 
 def receive(shadows: ShadowMap, reach: float, fragments: Fragments, field: int) -> None:
@@ -65,7 +68,9 @@ def receive(shadows: ShadowMap, reach: float, fragments: Fragments, field: int) 
     scratch = np.empty((_SCRATCH_ROWS, LANES), np.float32)
     scratch[_STEP] = np.arange(LANES)
     matrix = shadows.matrix.astype(np.float32)
-    _receive(shadows.nearness, matrix, shadows.texel, reach, scratch, fragments.table, fragments.count, field)
+    _receive(
+        shadows.nearness, shadows.used, matrix, shadows.texel, reach, scratch, fragments.table, fragments.count, field
+    )
 
 
 def extent(positions: Floats, axes: Floats) -> tuple[Floats, Floats]:
@@ -89,8 +94,25 @@ def _extent(positions: Floats, rows: Floats) -> None:
 
 
 @kernel
+def _mark(nearness: Floats, used: Bools) -> None:
+    for row in range(len(nearness)):
+        for block in range(nearness.shape[1] // LANES):
+            if at_least(load(nearness, row, block * LANES), 1e-20):
+                line, above, left = row // LANES, max(row // LANES - 1, 0), max(block - 1, 0)
+                used[line, block] = used[above, block] = used[line, left] = used[above, left] = True
+
+
+@kernel
 def _receive(
-    nearness: Floats, m: Floats, texel: float, reach: float, scratch: Floats, table: Floats, count: int, field: int
+    nearness: Floats,
+    used: Bools,
+    m: Floats,
+    texel: float,
+    reach: float,
+    scratch: Floats,
+    table: Floats,
+    count: int,
+    field: int,
 ) -> None:
     """Compare each fragment with the 8 x 8 texels round it, under a tent. Eight fragments are set up at a time."""
     steps, half = load(scratch, _STEP, 0), LANES // 2
@@ -109,6 +131,12 @@ def _receive(
         top = least(most(math.floor(row) - (half - 1), 0.0), nearness.shape[0] - LANES)
         store(scratch, _LEFT, 0, left)
         store(scratch, _TOP, 0, top)
+        shaded = False
+        for lane in range(LANES):
+            shaded |= used[np.uint32(scratch[_TOP, lane]) >> 3, np.uint32(scratch[_LEFT, lane]) >> 3]
+        if not shaded:
+            store(table, field, at, 1.0)
+            continue
         store(scratch, _FIRST_OFFSET, 0, left - column)
         store(scratch, _LEVEL, 0, level + (top - row) * down * steepness)
         store(scratch, _RISE_ACROSS, 0, across * steepness)

@@ -1,7 +1,6 @@
 """H.264 video in an MP4 file, with its sound and subtitles."""
 
 import math
-import os
 import threading
 from collections import deque
 from collections.abc import Generator
@@ -23,10 +22,10 @@ from walkon.render.cast import Cast, Shot
 from walkon.render.director import plan_cameras
 from walkon.render.painter import Painter
 from walkon.render.tracks import SideTracks
+from walkon.threads import thread_count
 
 SIZE = (1280, 720)
 
-_MOST_PAINTERS = 8
 _BT709, _LIMITED_RANGE = 1, 1
 # The bytes depend on the number of x264's threads, so that is the same on every machine.
 _ENCODER_THREADS = 4
@@ -62,7 +61,7 @@ def add_h264_stream(container: Any, fps: float, size: Size, threads: int = _ENCO
 
 def draw_frames(take: Take, size: Size, threads: int | None = None) -> Generator[Bytes, None, None]:
     """Every frame in order, as from `to_yuv420`. Only a few are held at a time."""
-    threads = threads or min(os.cpu_count() or 1, _MOST_PAINTERS)
+    threads = threads or thread_count()
     shots = [Shot(frame, camera, size) for frame, camera in enumerate(plan_cameras(take, size[0] / size[1]))]
     cast, own = Cast(take, shots), threading.local()
 

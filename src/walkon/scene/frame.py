@@ -12,6 +12,7 @@ from walkon.body.skeleton import Skeleton
 from walkon.motion.kinematics import joint_positions
 from walkon.motion.spine import pose_spines
 from walkon.tables import Table
+from walkon.threads import by_rows
 
 
 class Frame:
@@ -40,7 +41,7 @@ class Frame:
 
         walkers.sample(now)
         layers.enliven(now)
-        rest_faces(walkers.states.rows, walkers.abilities.rows, pose.faces, now)
+        by_rows(rest_faces, walkers.states.rows, walkers.abilities.rows, pose.faces, then=(now,))
         for family in aids:
             family.carry(now)
         for layer in added:
@@ -53,7 +54,7 @@ class Frame:
         for layer in added:
             layer.support(pose)
         layers.settle_spines(now, roots, rotations)
-        pose_spines(walkers.postures.rows, offsets, roots, rotations)
+        by_rows(pose_spines, walkers.postures.rows, offsets, roots, rotations)
         layers.hang_arms(now)
         for family in aids:
             family.grip(now)

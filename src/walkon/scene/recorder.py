@@ -13,6 +13,7 @@ from walkon.motion.take import Actor, Event, Gear, Placed, Take
 from walkon.scene.backdrop import backdrop
 from walkon.scene.frame import Frame
 from walkon.scene.markers import props_of
+from walkon.scene.wardrobe import with_shared_skins
 
 
 class Recorder:
@@ -49,7 +50,7 @@ class Recorder:
             Actor(name, bodies[row], Clip(self._fps, roots[row], rotations[row], faces[row]), tuple(gear[row]))
             for name, row in stage.people.items()
         ]
-        place = stage.walkers.place
+        actors, place = with_shared_skins(actors, stage.members), stage.walkers.place
         props = props_of(stage.things, place) + backdrop(
             place, roots if actors else np.zeros((1, self.frames, 3)), self._fps
         )

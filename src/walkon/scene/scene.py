@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 Where: TypeAlias = Sequence[float] | Mapping[str, Any] | str  # the last two only in a place
 
 MOST_POSES = 3_000_000  # people x frames in one recording, which is 3.6 GB
-MOST_WITH_A_CROWD = 5000  # people
+MOST_WITH_A_CROWD = 10_000  # people
 _SHORTEST_RUN, _SHORTEST_WITH_EFFECTS = 1.0, 5.0  # seconds, when the scripts set the length
 _NEAR_THE_GROUND = 0.25  # metres, so that a point on stairs or a ramp need not be worked out exactly
 
@@ -273,6 +273,7 @@ class Scene(MotionLibrary):
             (x, y, z), heading = starts[name]
             at = x, self._stage.walkers.place.height_at(x, z, y), z
             people.append(self.add_person(name, at, math.degrees(heading), **recruit.arguments))
+        self._stage.members.update(names)
         if last:
             last.disband()
         self._crowds = crowds

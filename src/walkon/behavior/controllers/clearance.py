@@ -46,14 +46,15 @@ _ROUNDS = 2
 def keep_clear(postures: Rows, sizes: Rows, crowns: Floats) -> None:
     """`crowns` are the heights of everybody's heads above their eyes."""
     for person in range(len(postures)):
+        pushed = False
         for turn in range(2 * _ROUNDS):
-            if postures[person].guarded[turn % 2] > 0.0:
-                _clear(postures[person], sizes[person], turn % 2, crowns[person])
+            if postures[person].guarded[turn % 2] > 0.0 and (pushed or turn < 2):
+                pushed |= _clear(postures[person], sizes[person], turn % 2, crowns[person])
 
 
 @routine
-def _clear(posture: Row, size: Row, side: int, crown: float) -> None:
-    other, shoulder, channel = 1 - side, _shoulder(posture, size, side), p.ARM[side] + p.ELBOW
+def _clear(posture: Row, size: Row, side: int, crown: float) -> bool:
+    other, shoulder, channel, pushed = 1 - side, _shoulder(posture, size, side), p.ARM[side] + p.ELBOW, False
     for part in range(len(_RADII)):
         upper, radius = quat_at(posture.upper_arm, side), _RADII[part] * size.arm_radius
         reach = _point(posture, size, side, part)
@@ -65,6 +66,9 @@ def _clear(posture: Row, size: Row, side: int, crown: float) -> None:
             # Two arms that both give way each go half of it.
             push = add(push, scale(_off_arm(posture, size, other, point, radius), 1.0 - 0.4 * posture.guarded[other]))
         push = scale(push, posture.guarded[side] * (1.0 - posture.gripping[side] * (1.0 - posture.acting[side])))
+        if dot(push, push) == 0.0:
+            continue
+        pushed = True
         if part <= _UPPER_FOREARM:
             # The elbow swivels out of the way, which leaves the wrist where it is.
             axis = unit(_point(posture, size, side, _WRIST))
@@ -79,6 +83,7 @@ def _clear(posture: Row, size: Row, side: int, crown: float) -> None:
         posture.angles[channel] += bend
         x, y, z = scale(cross(reach, sub(push, scale(bending, bend))), 1.0 / (dot(reach, reach) + 1e-3))
         put_quat(posture.upper_arm, side, mul(small_turn(x, y, z), upper))
+    return pushed
 
 
 @routine

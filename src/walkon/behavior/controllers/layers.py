@@ -31,6 +31,7 @@ from walkon.motion.arm_limits import hold_arms
 from walkon.motion.arms import hang_arms, pose_arms
 from walkon.motion.limits import hold_spines, limit_spines
 from walkon.motion.ranges import limits_upper_body
+from walkon.threads import by_rows
 
 _USUAL_CROWN = 0.11  # metres
 
@@ -78,7 +79,7 @@ class Layers:
         states, postures, sizes, abilities = self._tables()
         if self._anyone_limited:
             carriage.damp_swings(postures, abilities)
-        life.add_life(states, sizes, postures, now)
+        by_rows(life.add_life, states, sizes, postures, then=(now,))
         if len(self.breaths.rows):
             breathing.breathe(self.breaths.rows, states, postures, now)
 
@@ -103,7 +104,7 @@ class Layers:
             head.move_heads(self.heads.rows, postures, now)
         if self._anyone_limited:
             tremor.shake_heads(states, postures, abilities, now)
-        limit_spines(postures)
+        by_rows(limit_spines, postures)
 
     def settle_spines(self, now: float, roots: Floats, rotations: Floats) -> None:
         """The last to touch the chest and head. Roots must be placed."""
@@ -111,14 +112,14 @@ class Layers:
         if len(self.reaches.rows):
             reach.correct_lean(self.reaches.rows, postures, sizes, roots, rotations, now)
         if self._anyone_limited:
-            hold_spines(postures, sizes, abilities, rotations)
+            by_rows(hold_spines, postures, sizes, abilities, rotations)
 
     def hang_arms(self, now: float) -> None:
         """Spines must be posed."""
         _, postures, sizes, abilities = self._tables()
-        hang_arms(postures, sizes)
+        by_rows(hang_arms, postures, sizes)
         if self._anyone_limited:
-            carriage.carry_arms(postures, sizes, abilities)
+            by_rows(carriage.carry_arms, postures, sizes, abilities)
 
     def finish(self, now: float, offsets: Floats, rotations: Floats, faces: Floats) -> None:
         """Arms, hands, eyes and face."""
@@ -130,13 +131,13 @@ class Layers:
                 gesture.fit_arms(tracks.rows, postures, sizes, abilities, now)
             gesture.move_arms(tracks.rows, postures, now, tracks is self.poses)
         if keyed or (len(self._walkers.sitters) and postures["guarded"].any()):
-            clearance.keep_clear(postures, sizes, self._crowns)
+            by_rows(clearance.keep_clear, postures, sizes, self._crowns)
         if len(self.reaches.rows):
             reach.reach_arms(self.reaches.rows, postures, sizes, abilities, now)
         if self._anyone_limited:
             tremor.shake_arms(states, postures, abilities, now)
-            hold_arms(postures, sizes, abilities)
-        pose_arms(postures, rotations)
+            by_rows(hold_arms, postures, sizes, abilities)
+        by_rows(pose_arms, postures, rotations)
         if len(self.gazes.rows):
             gaze.aim_eyes(self.gazes.rows, postures, sizes, now)
-        gaze.pose_eyes(postures, offsets, rotations, faces)
+        by_rows(gaze.pose_eyes, postures, offsets, rotations, faces)

@@ -27,6 +27,7 @@ class Document:
         self._buffer = bytearray()
         self._views: dict[tuple[bytes, int | None, tuple[int, ...], str], int] = {}
         self._shared: dict[tuple[str, str], int] = {}
+        self.made: dict[object, int] = {}  # for callers to note what they have added
 
     def add(self, kind: str, item: Json) -> int:
         """Append to a top-level list, such as "nodes", and return the index. The item may still be changed."""

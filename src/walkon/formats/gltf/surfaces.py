@@ -16,6 +16,13 @@ def add_mesh(document: Document, name: str, mesh: Mesh) -> int:
 
 
 def add_part(document: Document, name: str, part: Part, shapes: Sequence[str]) -> int:
+    """People who have one part share its mesh."""
+    if (key := (part, *shapes)) not in document.made:
+        document.made[key] = _new_part(document, name, part, shapes)
+    return document.made[key]
+
+
+def _new_part(document: Document, name: str, part: Part, shapes: Sequence[str]) -> int:
     primitive = primitive_of(document, part.mesh)
     joints, weights = _influences(part.joints, part.weights)
     primitive["attributes"] |= {

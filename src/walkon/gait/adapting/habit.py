@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
 
 from walkon.arrays import Floats, Row
 from walkon.body import abilities as a
@@ -30,6 +29,8 @@ class Habit:
         if leader is not None and speed > 0:
             row["lead"][[leader, 1 - leader]] = np.array([0.22, -0.22]) * row["stride"]
         self.usual, self.layout = Layout(usual), Layout(row)
+        from scipy.interpolate import PchipInterpolator  # It is slow to load, and most gaits are in the cache.
+
         cycles = np.arange(-1, 2)[:, None]
         self._warp = PchipInterpolator(*((cycles + each.events[:-1]).ravel() for each in (self.layout, self.usual)))
 

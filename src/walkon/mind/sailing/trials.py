@@ -52,7 +52,9 @@ def trial(seed: int) -> dict[str, float]:
         measures[f"course_error_{name}"] = float(np.sqrt(np.mean((log[:, 2] - COURSE) ** 2)))
 
     disturbed = CognitiveMap(MAP)
-    disturbed._weights = np.random.default_rng([seed % 2**32, 4]).uniform(*disturbed._bounds.T)
+    disturbed._weights = np.random.default_rng([seed % 2**32, 4]).uniform(
+        disturbed._bounds[:, 0], disturbed._bounds[:, 1]
+    )
     for name, sea, seconds in (("before", 2, STRETCH), ("during", 3, _LESSON), ("after", 2, STRETCH)):
         helm = Helm(disturbed, feel, coefficients, True)
         helm.perception.rate = _LEARNING_RATE * (name == "during")

@@ -7,8 +7,6 @@ those few and gentle, and on the ways that are tagged as sloping. No verdict res
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import linprog
 
 from walkon.world.site import Site
 from walkon.world.streets.network import Link, links_of
@@ -68,6 +66,9 @@ def _solve(wishes: np.ndarray, count: int) -> np.ndarray:
     rises, slacks, costs = wishes[:, 2:].T
     each = np.arange(len(wishes))
     entries = np.repeat([1.0, -1.0], len(each)), (np.r_[ends, starts], np.tile(each, 2))
+    from scipy import sparse  # These are slow to load, and only a map needs them.
+    from scipy.optimize import linprog
+
     gains = sparse.csr_matrix(entries, (count + 1, len(each)))[:count]
     result = linprog(
         np.r_[slacks + rises, slacks - rises],

@@ -1,16 +1,19 @@
 """Lighter meshes, for people who are small in the picture and for soft shadows."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from walkon.arrays import Floats, Ints
-from walkon.body.model import Part, Skin
+from walkon.body.model import Morph, Part, Skin
 from walkon.geometry.mesh import Mesh
+
+_FINEST_STILL = 0.02  # metres
 
 
 def simplified(skin: Skin, cell: float) -> Skin:
-    """Merge the vertices in each cube of a grid, `cell` metres wide. The face no longer moves."""
+    """Merge the vertices in each cube of a grid, `cell` metres wide. On a coarse one the face no longer moves."""
     return replace(skin, parts=tuple(_simplified_part(part, cell) for part in skin.parts))
 
 
@@ -22,6 +25,7 @@ def coarse_triangles(positions: Floats, triangles: Ints, cell: float) -> tuple[I
     return order[first], _distinct(np.sort(np.searchsorted(occupied, cubes)[triangles], axis=1))
 
 
+@lru_cache(maxsize=512)
 def _simplified_part(part: Part, cell: float) -> Part:
     mesh = part.mesh
     if mesh.material.texture:  # Merging would tear it along the seams of its picture.
@@ -39,7 +43,12 @@ def _simplified_part(part: Part, cell: float) -> Part:
     # The middle of a curved patch lies inside it, which would make everyone thinner.
     positions += normals * mean(np.sum((mesh.positions - positions[merged]) * mesh.normals, axis=1, keepdims=True))
     lighter = Mesh(positions, normals, mean(mesh.colors), _distinct(merged[mesh.triangles]), mesh.material)
-    return Part(part.name, lighter, part.joints[kept], part.weights[kept])
+    morphs = {}
+    for name, morph in part.morphs.items() if cell < _FINEST_STILL else ():
+        moved, places = np.unique(merged[morph.vertices], return_inverse=True)
+        sums = np.stack([np.bincount(places, column, len(moved)) for column in morph.deltas.T], axis=1)
+        morphs[name] = Morph(moved.astype(np.int32), (sums / counts[moved, None]).astype(np.float32))
+    return Part(part.name, lighter, part.joints[kept], part.weights[kept], morphs)
 
 
 def _cubes(positions: Floats, cell: float) -> Ints:
