@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from walkon.errors import InputError, suggest
+from walkon.text import read_number
 
 FURTHEST = 100_000.0  # metres from the origin; single precision in the written files is coarser than 1 cm beyond
 LONGEST_ID = 100
@@ -15,6 +16,11 @@ def number(name: str, value: object, low: float, high: float) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
         raise InputError(f"{name} is {value!r}; it must be a number from {low:g} to {high:g}.")
     return float(value)
+
+
+def written_number(name: str, value: object, low: float, high: float) -> float:
+    """It may still be text, as from a file."""
+    return number(name, read_number(value) if isinstance(value, str) else value, low, high)
 
 
 def whole_number(name: str, value: object) -> int:

@@ -6,8 +6,9 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -66,9 +67,30 @@ def kept(name: str, make: Callable[[], bytes], most: int = 400) -> bytes:
             return found[32:]
     made = make()
     with suppress(OSError):  # Without the cache, the next run merely makes it again.
-        draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(hashlib.sha256(made).digest() + made)
-        draft.replace(path)
+        path.write_bytes(hashlib.sha256(made).digest() + made)
         for old in sorted(path.parent.glob(f"{name.partition('-')[0]}-*.bin"), key=os.path.getatime)[:-most]:
             old.unlink()
     return made
+
+
+@contextmanager
+def sealed(seal: Path, pattern: str) -> Iterator[None]:
+    """For files beside `seal` that a library reads unchecked: delete them if they are not as it left them."""
+
+    def checksums() -> bytes:
+        files = sorted(seal.parent.glob(pattern))
+        return b"".join(b"%08x\n" % zlib.crc32(file.read_bytes()) for file in files)
+
+    def states() -> set[tuple[Path, int]]:
+        return {(file, file.stat().st_mtime_ns) for file in seal.parent.glob(pattern)}
+
+    before = None
+    with suppress(OSError):
+        if not seal.is_file() or seal.read_bytes() != checksums():
+            for file in seal.parent.glob(pattern):
+                file.unlink()
+        before = states()
+    yield
+    with suppress(OSError):
+        if states() != before:
+            seal.write_bytes(checksums())

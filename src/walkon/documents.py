@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from walkon import yamltree
 from walkon.caches import kept, source_stamp
@@ -17,6 +17,7 @@ from walkon.errors import InputError, suggest
 from walkon.text import read_number, read_text
 
 VERSION = 1
+SUFFIXES = (".yaml", ".yml")
 MAX_BYTES = 4 * 2**20
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -76,6 +77,31 @@ def _point(value: object) -> tuple[float, ...]:
     return numbers
 
 
+def between(low: float, high: float) -> AfterValidator:
+    def check(value: float) -> float:
+        if not low <= value <= high:
+            raise ValueError(f"it must be from {low:g} to {high:g}, and is {value:g}")
+        return value
+
+    return AfterValidator(check)
+
+
+def counted(least: int, most: int, what: str) -> BeforeValidator:
+    def check(value: object) -> object:
+        if isinstance(value, list | dict) and not least <= len(value) <= most:
+            count = least if least == most else f"{least} to {most}" if least else f"at most {most}"
+            raise ValueError(f"it must hold {count} {what}, and holds {len(value)}")
+        return value
+
+    return BeforeValidator(check)
+
+
+def is_yaml(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() in SUFFIXES
+
+
+EmptyIsNothing = BeforeValidator(lambda value: () if value is None else value)
+OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [] if value is None else [value])
 Text = Annotated[str, BeforeValidator(_text)]
 Number = Annotated[float, BeforeValidator(_number)]
 Whole = Annotated[int, BeforeValidator(_whole)]
@@ -124,6 +150,10 @@ class Document:
     def has(self, key: str) -> bool:
         """Whether this is a key at the top of the file."""
         return self._find((key,))[0] is not self._root
+
+    def plain(self, key: str) -> object:
+        """What a key at the top of the file holds, unchecked, or None."""
+        return self._find((key,))[0].plain() if self.has(key) else None
 
     def error(self, cause: str, *keys: Key) -> InputError:
         """An error at the value that the keys lead to."""
@@ -191,6 +221,11 @@ class Document:
         if fault["type"] in ("list_type", "tuple_type"):
             return self.error("it must be a list, with '- ' before each item", *keys)
         return self.error(str(cause or fault["msg"]), *keys)
+
+
+def shipped(path: Path) -> Any:
+    """One of walkon's own files of presets, as text, lists and mappings."""
+    return _tree(read_text(path), str(path)).plain()
 
 
 def _tree(text: str, source: str) -> yamltree.Node:

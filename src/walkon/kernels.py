@@ -10,7 +10,7 @@ from numba.core.caching import UserProvidedCacheLocator
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
-from walkon.caches import cache_folder, source_stamp
+from walkon.caches import cache_folder, sealed, source_stamp
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -35,12 +35,12 @@ def kernel(function: _Function) -> _Function:
     finally:
         config.CACHE_LOCATOR_CLASSES = users_choice
     if compiled is not function:  # as it is under NUMBA_DISABLE_JIT
-        compiled.compile = _one_at_a_time(compiled.compile, _folder_of(function) / f"{function.__name__}.lock")
+        compiled.compile = _guarded(compiled.compile, _folder_of(function), function.__name__)
     return cast(_Function, compiled)
 
 
-def _one_at_a_time(compile_for: Callable[[Any], Any], lock: Path) -> Callable[[Any], Any]:
-    """Of several processes that need a kernel, one compiles it and the others load that."""
+def _guarded(compile_for: Callable[[Any], Any], folder: Path, name: str) -> Callable[[Any], Any]:
+    """Of several processes that need a kernel, one compiles it and the others load that, if it is undamaged."""
 
     def in_turn(signature: Any) -> Any:
         from filelock import FileLock
@@ -48,8 +48,12 @@ def _one_at_a_time(compile_for: Callable[[Any], Any], lock: Path) -> Callable[[A
         # numba's lock comes first in every thread, so that two cannot each hold what the other waits for.
         with global_compiler_lock, ExitStack() as held:
             with suppress(OSError, NotImplementedError):
-                held.enter_context(FileLock(lock, timeout=_LONGEST_WAIT, is_singleton=True))
-            return compile_for(signature)
+                held.enter_context(FileLock(folder / f"{name}.lock", timeout=_LONGEST_WAIT, is_singleton=True))
+            held.enter_context(sealed(folder / f"{name}.sum", f"*.{name}-*.nb[ic]"))
+            try:
+                return compile_for(signature)
+            except OSError:  # It is compiled, and only the disk would not take it.
+                return compile_for(signature)
 
     return in_turn
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from walkon.errors import InputError, WalkonError
 
+_OPEN_FILES = Path("/proc/self/fd")
+
 
 def check_writable(path: Path) -> None:
     """Raise InputError unless a file can be put at `path`. Missing folders are no obstacle, and none is made."""
@@ -22,17 +24,22 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
-    """Yield an empty draft beside each path, with its suffix, and move them all into place if the block ends well.
+    """Yield an empty draft for each path, and move them all into place if the block ends well.
 
     If it does not, the drafts go, with the folders that were made for them, and older files stay as they were.
     """
-    with ExitStack() as undo:
+    with ExitStack() as held, ExitStack() as undo:
         drafts = []
         for path in paths:
             with explaining(path):
-                drafts.append(_draft(path, undo))
+                _make_folders(path, undo)
+                drafts.append(_nameless(_destination(path).parent, held) or _hidden(path, undo))
         yield drafts
+        finished = []
         for draft, path in zip(drafts, paths, strict=True):
+            with explaining(path):
+                finished.append(_linked(draft, path, undo) if draft.parent == _OPEN_FILES else draft)
+        for draft, path in zip(finished, paths, strict=True):
             with explaining(path):
                 destination = _destination(path)
                 with suppress(OSError):  # There is no older file, or the disk has no permissions.
@@ -73,7 +80,7 @@ def _obstacle(destination: Path) -> str | None:
     if not folder.is_dir():
         return f"{folder} is not a folder"
     # Only trying tells: permission bits say nothing of quotas, access lists and virtual file systems.
-    trial = _draft_name(folder, "")
+    trial = _draft_name(folder)
     try:
         trial.touch(exist_ok=False)
     except OSError as error:
@@ -82,20 +89,45 @@ def _obstacle(destination: Path) -> str | None:
     return None
 
 
-def _draft(path: Path, undo: ExitStack) -> Path:
-    destination = _destination(path)
-    for folder in reversed(destination.parents):
+def _make_folders(path: Path, undo: ExitStack) -> None:
+    for folder in reversed(_destination(path).parents):
         if not folder.exists():
             undo.callback(_discard, folder)
             folder.mkdir(exist_ok=True)
-    draft = _draft_name(destination.parent, path.suffix.lower())
+
+
+def _nameless(folder: Path, held: ExitStack) -> Path | None:
+    """Linux has files that are in no folder until they are linked to one, so that even a kill leaves nothing."""
+    if not hasattr(os, "O_TMPFILE") or not _OPEN_FILES.is_dir():
+        return None
+    try:
+        handle = os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666)
+    except OSError:
+        return None
+    held.callback(os.close, handle)
+    return _OPEN_FILES / str(handle)
+
+
+def _hidden(path: Path, undo: ExitStack) -> Path:
+    draft = _draft_name(_destination(path).parent)
     undo.callback(_discard, draft)
     draft.touch(exist_ok=False)  # Unlike tempfile, this gives the permissions of the user's umask.
     return draft
 
 
-def _draft_name(folder: Path, suffix: str) -> Path:
-    return folder / f".walkon-{secrets.token_hex(6)}{suffix}"
+def _linked(draft: Path, path: Path, undo: ExitStack) -> Path:
+    """A link cannot replace a file, so it takes a name of its own first."""
+    linked = _draft_name(_destination(path).parent)
+    undo.callback(_discard, linked)
+    try:
+        os.link(draft, linked, src_dir_fd=int(draft.name))  # Only with a descriptor does Python follow /proc's link.
+    except OSError:
+        shutil.copyfile(draft, linked)
+    return linked
+
+
+def _draft_name(folder: Path) -> Path:
+    return folder / f".walkon-{secrets.token_hex(6)}"
 
 
 def _discard(path: Path) -> None:

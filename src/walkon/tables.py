@@ -10,7 +10,7 @@ class Table:
     """`rows` is a contiguous view for kernels. Fetch it anew after the table grows."""
 
     def __init__(self, dtype: DTypeLike, *row_shape: int) -> None:
-        self._store: Rows = np.zeros((4, *row_shape), dtype)
+        self._store: Rows = np.zeros((1, *row_shape), dtype)
         self.rows: Rows = self._store[:0]
 
     def __len__(self) -> int:

@@ -86,8 +86,8 @@ def read_number(text: str) -> float:
 
 
 def folded(name: str) -> str:
-    """The same for file names that differ only in case, or in how their accents are stored."""
-    return unicodedata.normalize("NFC", name).casefold()
+    """The same for names that differ only in case, in spaces round them, or in how their accents are stored."""
+    return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -10,8 +10,8 @@ import walkon
 from measuring import measures as m
 from measuring.feedback import Told
 from measuring.performing import perform, syncs, warnings
-from walkon.body.aids import AIDS
 from walkon.body.deficits import SITES
+from walkon.body.equipment import KINDS as AIDS
 from walkon.body.impairments import FIELDS
 
 WALK = '<locomotion id="go" target="0 11"/><head id="nod" lexeme="NOD" start="go:end"/>'

@@ -40,7 +40,7 @@ def test_an_earlier_study_is_replaced_whole_or_not_at_all(walkon, tmp_path, monk
     before, write = files("out"), Path.write_bytes
 
     def filling(path, content):
-        if path.suffix == ".html":
+        if content.lower().startswith(b"<!doctype html"):
             raise OSError(28, "No space left on device")
         return write(path, content)
 
@@ -105,7 +105,7 @@ def test_check_reads_a_study(walkon, tmp_path):
     assert walkon("check study.yaml").status == 0
     done = walkon("check bad.yaml")
     assert done.status == 1
-    assert "seeds: it is 0" in done.out
+    assert "seeds: it must be from 1 to 200, and is 0" in done.out
 
 
 @pytest.mark.parametrize(

@@ -132,8 +132,8 @@ def test_constant_channels_are_reduced():
 def test_people_of_one_body_share_its_arrays():
     take = make_take(("ana", "rui"))
     twins = tuple(dataclasses.replace(actor, body=take.actors[0].body) for actor in take.actors)
-    meshes = {mesh.name: mesh.primitives[0] for mesh in load(dataclasses.replace(take, actors=twins)).meshes}
-    assert meshes["ana_skin"].attributes.POSITION == meshes["rui_skin"].attributes.POSITION
+    meshes = {node.name: node.mesh for node in load(dataclasses.replace(take, actors=twins)).nodes}
+    assert meshes["ana_skin"] == meshes["rui_skin"] is not None
 
 
 def test_the_same_take_gives_the_same_bytes():

@@ -87,5 +87,5 @@ def test_events_are_utf8_and_one_to_a_line(tmp_path):
     )
     write(make_take(events=events), [tmp_path / "a.jsonl"])
     text = (tmp_path / "a.jsonl").read_text(encoding="utf-8")
-    assert tuple(map(json.loads, text.splitlines())) == events
+    assert tuple(map(json.loads, text.splitlines())) == ({**events[0], "walkon": 1}, *events[1:])
     assert "佐藤" in text

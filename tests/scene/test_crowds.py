@@ -92,7 +92,7 @@ def test_a_file_needs_nobody_but_a_crowd(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("count: 3", "count: 5001", r":3: crowd.count: count is 5001; .* 0 to 5000"),
+        ("count: 3", "count: 10001", r":3: crowd.count: count is 10001; .* 0 to 10000"),
         ("[6, 0]", "hall", r":5: crowd.to: nothing is called 'hall'"),
         ("  to: [6, 0]\n", "", r":2: crowd: the key 'to' is missing"),
         ("{kinds: [{id: adult}]}", "desing", r"crowd.*Did you mean 'design'"),

@@ -234,7 +234,7 @@ def test_a_folder_is_replaced_whole_or_not_at_all(shop, streets, tmp_path, monke
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
 
     def full(path, content):
-        if path.suffix == ".html":
+        if content.lower().startswith(b"<!doctype html"):
             raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(writing.Path, "write_bytes", full)

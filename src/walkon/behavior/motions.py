@@ -1,11 +1,11 @@
 """The motions and blends that a scene's scripts can name."""
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from walkon.motion.character import Character
+from walkon.text import folded
 
 Source: TypeAlias = Callable[[], Character]  # whose figure has one clip; it may read a file, and so raise InputError
 
@@ -17,11 +17,6 @@ class Examples:
     motions: tuple[Character, ...]
     points: tuple[tuple[float, ...], ...] | None = None
     mirror: bool = False
-
-
-def folded(name: str) -> str:
-    """Names match whatever their letter case, and however a file system spells their accents."""
-    return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
 @dataclass(slots=True, eq=False)

@@ -6,6 +6,7 @@ from pathlib import Path
 from walkon.behavior.dialects import sync_point
 from walkon.behavior.script import SyncRef
 from walkon.errors import InputError
+from walkon.paths import inside
 
 MAX_SECONDS = 86_400.0
 _MAX_LENGTH = 300
@@ -47,15 +48,7 @@ def read_reference(text: str, own_block: str | None = None) -> SyncRef:
 
 def file_beside(source: str | None, reference: str) -> Path:
     """The path that a script names, which may not exist. Raises an InputError if it leaves the script's folder."""
-    folder = Path(source or "").parent
-    path = folder / reference.replace("\\", "/")
-    try:
-        inside = "://" not in reference and path.resolve().is_relative_to(folder.resolve())
-    except (OSError, RuntimeError, ValueError):
-        inside = False
-    if not inside:
-        raise InputError(f"'{reference}' is outside the script's folder, so it is not read.")
-    return path
+    return inside(Path(source or "").parent, reference, "script")
 
 
 def _seconds(number: str) -> float:

@@ -76,7 +76,7 @@ class Stage:
         condition = self.walkers.conditions[person]
         self.layers.heed(person, condition.abilities)
         aid, unfit = condition.fitted
-        rides = aid is not None and aid.name in CHAIRS
+        rides = aid is not None and aid.works_as in CHAIRS
         warnings = (
             unfit,
             # Leaving a chair decides where they will stand, and so where a held aid appears.

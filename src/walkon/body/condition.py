@@ -5,8 +5,9 @@ from functools import cached_property, lru_cache
 
 from walkon.arrays import Row
 from walkon.body.abilities import healthy
-from walkon.body.aids import Aid, Assistance, assistance_of, fit_aid
+from walkon.body.aids import Aid, assistance_of, fit_aid
 from walkon.body.deficits import SIDES, Deficit, abilities_of
+from walkon.body.equipment import Assistance
 from walkon.body.impairments import Impairment, read_impairment
 from walkon.body.mood import Mood
 

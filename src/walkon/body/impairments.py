@@ -3,15 +3,13 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from walkon.arguments import choice
+from walkon.arguments import choice, written_number
 from walkon.body import abilities as a
 from walkon.body.deficits import NEEDS_SITE, SIDES, SITES, Angles, Deficit
 from walkon.errors import InputError, suggest
-from walkon.text import read_number
 
 MOST_IMPAIRMENTS = 100
 MODERATE = 0.5
@@ -93,13 +91,6 @@ def read_deficit(fields: Mapping[str, Any], side: str = "both") -> Deficit:
     return Deficit("range" if form == "joint" else "posture", joint, side, 1.0, _angles(fields, form, joint))
 
 
-def number(name: str, value: object, low: float, high: float) -> float:
-    found = read_number(value) if isinstance(value, str) else value
-    if isinstance(found, bool) or not isinstance(found, Real) or not low <= float(found) <= high:
-        raise InputError(f"{name} is {value}; it must be a number from {low:g} to {high:g}.")
-    return float(found)
-
-
 def _from_text(text: str) -> dict[str, str]:
     drive = 2 if text[1:3] in (":\\", ":/") else 0
     name, *rest = text[drive:].split(":")
@@ -112,7 +103,7 @@ def _from_text(text: str) -> dict[str, str]:
 
 
 def _severity(fields: Mapping[str, Any], default: float = MODERATE) -> float:
-    return number("severity", fields.get("severity", default), 0, 1)
+    return written_number("severity", fields.get("severity", default), 0, 1)
 
 
 def _check_keys(fields: Mapping[str, Any], form: str) -> None:
@@ -132,13 +123,13 @@ def _angles(fields: Mapping[str, Any], form: str, joint: str) -> Angles:
             raise InputError(f"{axis} is not a movement of the {joint}.")
         value = fields[axis]
         if form == "posture":
-            shift = number(axis, value, -150, 150)
+            shift = written_number(axis, value, -150, 150)
             angles.append((shift, shift))
             continue
         ends = value.strip("[] ").replace(",", " ").split() if isinstance(value, str) else value
         if not isinstance(ends, Sequence) or len(ends) != 2:
             raise InputError(f"{axis} is {value}; a range is [least, most] in degrees, with decimal points.")
-        low, high = (number(axis, end, -360, 360) for end in ends)
+        low, high = (written_number(axis, end, -360, 360) for end in ends)
         if low > high or low > most + 1e-9 or high < least - 1e-9:
             raise InputError(f"{axis} is [{low:g}, {high:g}]; it must rise, and overlap [{least:.0f}, {most:.0f}].")
         angles.append((low, high))

@@ -1,42 +1,21 @@
 """What a row of abilities says about aids: which leg needs one, and whether an arm can use it."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from walkon.arrays import Row
 from walkon.body import abilities as a
+from walkon.body.equipment import KINDS
 
-
-class _Demand(NamedTuple):
-    """What an aid asks of an arm. These are design choices, not clinical criteria."""
-
-    strength: float  # the least share of a healthy arm's
-    stiffness: float  # the most
-    # Degrees. The joint's range must start at or below the first, and end at or above the second.
-    elbow: tuple[float, float]
-    shoulder: tuple[float, float]
-    abduction: float = 35.0  # the least that the shoulder must have
-    rotation: tuple[float, float] = (0.0, 42.0)
-
-
-_LEANING = _Demand(0.55, 0.75, (45, 75), (-40, 20))
-_DEMANDS = {
-    "cane": _LEANING._replace(strength=0.4),
-    "crutches": _LEANING,
-    "walker": _LEANING._replace(shoulder=(-15, 60)),
-    "rollator": _LEANING._replace(strength=0.4, shoulder=(-15, 35)),
-    "wheelchair": _Demand(0.45, 0.75, (45, 70), (-25, 10), 25.0, (0, 0)),
-    "white-cane": _Demand(0.2, 0.85, (40, 85), (0, 35)),
-    "power-chair": _Demand(0.1, 0.9, (110, 55), (20, -10), 0.0, (30, -30)),
-}
 _DRAWN_UP = math.radians(4)  # An arm that is weaker than the other and held flexed by more than this is paretic.
 
 
 def arm_trouble(abilities: Row, side: int, aid: str) -> str | None:
     """Why this arm cannot use the aid, in words that follow "the left", or None if it can."""
-    demand, joints = _DEMANDS[aid], [a.SHOULDER[side], a.ELBOW[side], a.WRIST[side]]
+    if (demand := KINDS[aid].demand) is None:
+        return None
+    joints = [a.SHOULDER[side], a.ELBOW[side], a.WRIST[side]]
     strength, other = (_arm_strength(abilities, arm) for arm in (side, 1 - side))
     if strength < demand.strength:
         return "arm is too weak"

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from walkon.arguments import choice
+from walkon.arguments import choice, written_number
 from walkon.body.abilities import AXIS_NAMES
 from walkon.body.deficits import SIDES, Deficit
-from walkon.body.impairments import MODERATE, MOST_IMPAIRMENTS, number, read_deficit
-from walkon.documents import Document, Key, Number, Section, Text, Whole
+from walkon.body.impairments import MODERATE, MOST_IMPAIRMENTS, read_deficit
+from walkon.documents import Document, Key, Number, Section, Text, Whole, is_yaml
 from walkon.errors import InputError, suggest
+from walkon.paths import named
 
 _BUILT_IN = Path(__file__).parent / "gaits"
 GAITS = tuple(sorted(path.stem for path in _BUILT_IN.glob("*.yaml")))
@@ -39,7 +40,7 @@ class Preset:
         self.name, self.about = name, self._file.about
         with document.locating():
             self.side = choice("side", self._file.side, SIDES)
-            self.severity = number("severity", self._file.severity, 0.01, 1)
+            self.severity = written_number("severity", self._file.severity, 0.01, 1)
         self._lists: dict[tuple[str, ...], _Entries] = {("deficits",): self._file.deficits}
         for group in ("strategies", "forms"):
             self._lists |= {(group, option): entries for option, entries in getattr(self._file, group).items()}
@@ -97,13 +98,13 @@ class Preset:
             return {self.severity: value}
         if not value:
             raise InputError("a value by severity needs at least one pair, such as {0.5: 0.3}.")
-        return {number("a severity", at, 0.001, 1): each for at, each in value.items()}
+        return {written_number("a severity", at, 0.001, 1): each for at, each in value.items()}
 
 
 def find_preset(name: str, folder: Path) -> Preset:
     """A built-in gait, or a .yaml file in `folder`."""
-    if name.casefold().endswith((".yaml", ".yml")):
-        path = folder / name.replace("\\", "/")
+    if is_yaml(name):
+        path = named(folder, name)
         if not path.is_file():
             raise InputError(f"gait is '{name}', and there is no file {path}.")
         return Preset(path, str(path.resolve()))

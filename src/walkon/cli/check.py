@@ -14,7 +14,7 @@ from walkon.cli.options import Things, read_things
 def check(
     sources: Annotated[
         list[Path],
-        typer.Argument(metavar="INPUT...", readable=False, help="Scenes, studies (.yaml) and scripts, such as BML."),
+        typer.Argument(metavar="INPUT...", readable=False, help="Scripts, and scenes, studies or other .yaml."),
     ],
     things: Things = None,
     outputs: Annotated[

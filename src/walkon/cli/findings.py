@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from walkon.behavior.script import PARSING_FAILURE
-from walkon.body.presets import Preset
 from walkon.cli.inputs import ScriptFile, read_input
-from walkon.documents import Document
+from walkon.cli.stored import format_of, notes_on
+from walkon.documents import is_yaml
 from walkon.errors import InputError
-from walkon.mind.maps import CognitiveMap, is_map
 from walkon.scene.findings import Finding, Rehearsal, findings_of
-from walkon.scene.puppet_files import is_puppet, read_puppet
 from walkon.text import read_text
 
 _NUMBER = re.compile(r"[+-]?[0-9.]+(e[+-]?[0-9]+)?", re.IGNORECASE)
@@ -47,13 +45,8 @@ def examine(path: Path, things: Mapping[str, Sequence[float]]) -> tuple[Report, 
     except InputError as error:
         return Report(str(path), unreadable=str(error)), None
     try:
-        if _is_sound_gait(path) or _is_sound_study(path):
-            return Report(str(path)), Rehearsal()
-        if is_map(path):
-            CognitiveMap(path)
-            return Report(str(path)), Rehearsal()
-        if is_puppet(path):
-            notes = (Finding("warning", "RIG", note, str(path), None) for note in read_puppet(path).lint())
+        if is_yaml(path) and (format := format_of(path)) != "scene":
+            notes = (Finding("warning", "RIG", note, str(path), None) for note in notes_on(path, format))
             return Report(str(path), tuple(notes)), Rehearsal()
         file = read_input(path)
         guessed = stand_ins(file) if isinstance(file, ScriptFile) and not things else {}
@@ -65,23 +58,6 @@ def examine(path: Path, things: Mapping[str, Sequence[float]]) -> tuple[Report, 
         finding = Finding("error", PARSING_FAILURE, error.cause, error.source or str(path), error.line)
         return Report(str(path), (finding,)), None
     return Report(str(path), findings_of(rehearsal, bool(guessed))), rehearsal
-
-
-def _is_sound_gait(path: Path) -> bool:
-    """False for any other kind of file. A fault in a gait file raises."""
-    if path.suffix.lower() not in (".yaml", ".yml") or not Document(path).has("deficits"):
-        return False
-    Preset(path, path.stem)
-    return True
-
-
-def _is_sound_study(path: Path) -> bool:
-    """False for any other kind of file. A fault in a study raises."""
-    if path.suffix.lower() not in (".yaml", ".yml"):
-        return False
-    from walkon.studies.file import is_study, read_study
-
-    return is_study(path) and bool(read_study(path))
 
 
 def stand_ins(file: ScriptFile) -> dict[str, tuple[float, ...]]:

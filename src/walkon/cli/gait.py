@@ -60,7 +60,7 @@ def gait(
     with staged(paths) as drafts:
         for path, draft in zip(paths, drafts, strict=True):
             text = fitted if path is profile else document + "\n"
-            text = report_html(analysis, source.name) if draft.suffix == ".html" else text
+            text = report_html(analysis, source.name) if path.suffix.lower() == ".html" else text
             with explaining(path):
                 draft.write_text(text, encoding="utf-8", errors="replace", newline="\n")
     if as_json:

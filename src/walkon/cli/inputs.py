@@ -6,6 +6,7 @@ from typing import Any
 
 from walkon.behavior.reader import load_script
 from walkon.behavior.script import Block
+from walkon.documents import is_yaml
 from walkon.scene.bodies import BodyFile
 from walkon.scene.file import SceneFile
 from walkon.scene.scene import Scene
@@ -15,7 +16,7 @@ _METRES_APART = 1.2
 
 def read_input(path: Path) -> "SceneFile | ScriptFile":
     """The suffix tells a scene from a script."""
-    return SceneFile(path) if path.suffix.lower() in (".yaml", ".yml") else ScriptFile(path)
+    return SceneFile(path) if is_yaml(path) else ScriptFile(path)
 
 
 class ScriptFile:

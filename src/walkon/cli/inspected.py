@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from walkon import documents
 from walkon.cli.inspected_place import describe_place_file, describe_site
 from walkon.documents import Document
 from walkon.errors import InputError, suggest
@@ -16,7 +17,7 @@ from walkon.motion.mapping.overrides import Overrides
 from walkon.scene.inspecting import MARKER_FILES, describe_figure, describe_markers
 from walkon.text import read_text
 
-_SCENES, _SCRIPTS = (".yaml", ".yml"), (".bml", ".xml")
+_SCENES, _SCRIPTS = documents.SUFFIXES, (".bml", ".xml")
 _INDENT, _WIDTH, _MOST_LISTED = 14, 110, 40
 _UNITS = {"height": " m", "unit": " m"}
 

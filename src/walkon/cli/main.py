@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -42,6 +43,9 @@ for command in (run, walk, study, serve, console, gait, convert, rig, inspect, c
 def program() -> None:
     """As a process of its own. Importing and compiling make millions of objects, few of which become garbage."""
     gc.set_threshold(100_000, 20, 100)
+    for name in ("SIGTERM", "SIGHUP"):  # They tidy up as Ctrl-C does, unless they are to be ignored.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     status = main()
     gc.freeze()
     sys.exit(status)

@@ -42,9 +42,9 @@ def write_rehearsal(rehearsal: "Rehearsal", outputs: Sequence[Path]) -> None:
     with staged(paths) as drafts:
         for path, draft in zip(paths, drafts, strict=True):
             with explaining(path):
-                if draft.suffix == ".png":
+                if path.suffix.lower() == ".png":
                     write_timeline(blocks, events, draft)
-                elif draft.suffix == ".bml":
+                elif path.suffix.lower() == ".bml":
                     write_bml(blocks, draft)
                 else:
-                    (write_messages if draft.suffix == ".xml" else write_events)(events, draft)
+                    (write_messages if path.suffix.lower() == ".xml" else write_events)(events, draft)

@@ -11,7 +11,7 @@ from walkon.arrays import Floats
 from walkon.body.skeleton import Skeleton
 from walkon.errors import InputError, suggest
 from walkon.formats.nodes import make_clip
-from walkon.formats.tokens import LARGEST, Tokens, beside, check_size, naming, number_in
+from walkon.formats.tokens import LARGEST, Tokens, check_size, naming, number_in, siblings
 from walkon.geometry import quat
 from walkon.motion.capture import MOST_BYTES
 from walkon.motion.clip import Clip
@@ -76,7 +76,7 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
 
 def _skeleton_beside(path: Path, text: str, likely: Path | None) -> Path:
     """02_01.amc belongs to 02.asf. Failing that, to the one that its first line names, or to the only one."""
-    found, stem = beside(path, ".asf"), path.stem.casefold()
+    found, stem = siblings(path, ".asf"), path.stem.casefold()
     if starts := [each for each in found if re.match(re.escape(each.stem.casefold()) + r"(?!\d)", stem)]:
         return max(starts, key=lambda each: len(each.stem))
     named = PureWindowsPath(text[:1000].partition("\n")[0].removeprefix("#!OML:ASF").strip()).name.casefold()

@@ -39,7 +39,7 @@ def _parse(data: Bytes, values: Floats, columns: int) -> bool:
             at = first = at + one
             while np.uint8(data[at] - _ZERO) < 10:
                 whole, at = 10 * whole + int(data[at]) - _ZERO, at + one
-            decimals = np.int64(at - first)
+            decimals = int(np.int64(at - first))
         if digits > 9 or not 0 < digits + decimals <= 18:
             return False
         if data[at] | 32 == _E and data[at + one] == _MINUS:

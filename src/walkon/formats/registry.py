@@ -1,7 +1,7 @@
 """Finds the writer of a take by a file's suffix."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -61,10 +61,15 @@ def check_outputs(paths: Iterable[PathLike], people: int) -> None:
 
 def write(take: "Take", paths: Iterable[PathLike]) -> None:
     """Write the take to every path, or else to none. Missing folders are made."""
-    distinct = list(dict.fromkeys(map(Path, paths)))
-    check_outputs(distinct, len(take.actors))
-    with staged(distinct) as drafts:
-        for path, draft in zip(distinct, drafts, strict=True):
+    write_each(dict.fromkeys(map(Path, paths), take))
+
+
+def write_each(takes: Mapping[Path, "Take"]) -> None:
+    """The same, with a take of its own for each path."""
+    for path, take in takes.items():
+        check_outputs([path], len(take.actors))
+    with staged(list(takes)) as drafts:
+        for (path, take), draft in zip(takes.items(), drafts, strict=True):
             writer: Writer = resolve_name(_format_of(path).writer)
             with explaining(path):
                 writer(take, draft)

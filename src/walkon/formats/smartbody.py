@@ -12,7 +12,7 @@ from walkon.arrays import Floats
 from walkon.errors import InputError
 from walkon.formats.nodes import Nodes, compose
 from walkon.formats.smartbody_skeleton import WIDTHS, Joint, Rig, read_rig, tokens_of
-from walkon.formats.tokens import Tokens, beside, check_size, naming
+from walkon.formats.tokens import Tokens, check_size, naming, siblings
 from walkon.geometry import quat
 from walkon.motion.capture import MOST_BYTES
 from walkon.motion.figure import Figure, Stated
@@ -49,7 +49,7 @@ def read_smartbody(path: Path, skeleton: Path | None = None, *, likely: Path | N
     if path.suffix.lower() == ".skm":
         with naming(path):
             motion = _read_motion(tokens_of(read_text(path, max_bytes=MOST_BYTES)))
-            rig = _fitting(motion, path, [skeleton] if skeleton else beside(path, ".sk"), likely, notes)
+            rig = _fitting(motion, path, [skeleton] if skeleton else siblings(path, ".sk"), likely, notes)
     else:
         rig = read_rig(path)
     rest = np.stack([compose(*_posed(joint, {}, 1), np.ones(3))[0] for joint in rig.joints])

@@ -89,7 +89,7 @@ def check_size(joints: int, frames: float, line: int) -> None:
         raise InputError(f"{frames:,.0f} frames of {joints} joints are beyond the limit of {limit}", line=line)
 
 
-def beside(path: Path, suffix: str) -> list[Path]:
+def siblings(path: Path, suffix: str) -> list[Path]:
     """The files in the same folder that have a suffix, in any letter case."""
     try:
         found = [each for each in path.parent.iterdir() if each.suffix.lower() == suffix and each.is_file()]

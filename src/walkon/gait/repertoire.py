@@ -9,8 +9,9 @@ import numpy as np
 
 from walkon.arrays import Row, Rows
 from walkon.body.abilities import ABILITIES, healthy
-from walkon.body.aids import CHAIRS, Assistance
+from walkon.body.aids import CHAIRS
 from walkon.body.condition import Condition
+from walkon.body.equipment import Assistance
 from walkon.caches import kept, source_stamp
 from walkon.gait import cycles as c
 from walkon.gait import normal, patterns
@@ -42,7 +43,7 @@ NORMAL = Gait(normal_gait)
 
 
 def gait_of(condition: Condition) -> Gait:
-    if (aid := condition.fitted[0]) and aid.name in CHAIRS:
+    if (aid := condition.fitted[0]) and aid.works_as in CHAIRS:
         return NORMAL
     return _gait(condition.abilities.tobytes(), condition.assistance)
 

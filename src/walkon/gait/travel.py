@@ -7,8 +7,9 @@ import numpy as np
 
 from walkon.arrays import Row
 from walkon.body import abilities as a
-from walkon.body.aids import CHAIRS, Aid, assistance_of
+from walkon.body.aids import CHAIRS, Aid, assistance_of, kind_of
 from walkon.body.condition import Condition
+from walkon.body.equipment import Kind
 from walkon.body.needs import leg_trouble
 from walkon.errors import InputError
 from walkon.gait import normal
@@ -25,9 +26,7 @@ REFERENCE_CHAIR = (0.7, 1.2)  # width and length, with the occupant (ISO 7193)
 _SIDEWAYS, _SHORT_LEG = 0.45, 0.75  # the gap that an unaided adult passes; it shrinks with a leg shorter than this
 _SWING = 0.08  # of the arms and the trunk, from side to side
 _FRONTS = {"walker": FRAME_FRONT, "rollator": ROLLATOR_FRONT}
-# By aid: what it adds to the width as they go and to the narrowest gap, and the metres between rests. Design targets.
-_HELD = {"cane": (0.15, 0.05, 400.0), "white-cane": (0.15, 0.0, math.inf), "crutches": (0.35, 0.15, 200.0)}
-_FURTHEST, _WITH_A_FRAME, _PUSHING, _ON_A_CHARGE = 5000.0, {"walker": 60.0, "rollator": 300.0}, 1000.0, 15000.0
+_FURTHEST = 5000.0
 _STAIR = math.hypot(0.17, 0.28)  # one step, along the slope
 _STAIR_SECONDS = (2.6, 2.25)  # a step up and down, in units of sqrt(leg / g)
 
@@ -36,8 +35,8 @@ def traveller_of(
     size: Row, abilities: Row, aid: Aid | None, *, age: float = 30.0, chair: tuple[float, float] | None = None
 ) -> Traveller:
     """`aid` is a fitted one. `chair` is a wheelchair's own width and length, with its occupant. No gait is solved."""
-    if aid is not None and aid.name in CHAIRS:
-        return _in_chair(size, abilities, aid.name == "power-chair", age, chair)
+    if aid is not None and aid.works_as in CHAIRS:
+        return _in_chair(size, abilities, kind_of(aid), age, chair)
     if chair is not None:
         raise InputError("a chair's width and length are given, but the person's aid is not a wheelchair.")
     assistance = assistance_of(aid, abilities)
@@ -51,16 +50,16 @@ def traveller_of(
 def traveller_with(size: Row, condition: Condition, chair: tuple[float, float] | None = None) -> Traveller:
     """At exactly the pace that this person takes in a scene, which their age bears on too."""
     aid = condition.fitted[0]
-    if chair is not None or (aid is not None and aid.name in CHAIRS):
+    if chair is not None or (aid is not None and aid.works_as in CHAIRS):
         return traveller_of(size, condition.abilities, aid, age=condition.age, chair=chair)
     return _on_foot(size, condition.abilities, aid, comfortable_speed(condition))
 
 
 def _on_foot(size: Row, abilities: Row, aid: Aid | None, pace: float) -> Traveller:
     """`pace` is dimensionless."""
-    footing, name, leg = footing_of(size, abilities, aid), aid.name if aid else "", float(size["leg"])
+    footing, name, leg = footing_of(size, abilities, aid), kind_of(aid).works_as, float(size["leg"])
     trouble = min(max(leg_trouble(abilities, side) for side in range(2)), 1.0)
-    wider, wider_gap, furthest = _HELD.get(name, (0.0, 0.0, _WITH_A_FRAME.get(name, math.inf)))
+    (wider, wider_gap), furthest = kind_of(aid).wider, kind_of(aid).between_rests
     half = float(max(size["shoulder"][0] + size["arm_radius"], size["trunk"][:, 1].max()))
     depth = float(size["trunk"][:, 2].max() - size["trunk"][:, 3].min())
     gap = max(_SIDEWAYS * min(leg / _SHORT_LEG, 1.0), depth + 0.05) + wider_gap
@@ -95,7 +94,8 @@ def _on_foot(size: Row, abilities: Row, aid: Aid | None, pace: float) -> Travell
     return replace(wheeled, axle=length / 2.0 - behind, has_seat=name == "rollator")
 
 
-def _in_chair(size: Row, abilities: Row, powered: bool, age: float, given: tuple[float, float] | None) -> Traveller:
+def _in_chair(size: Row, abilities: Row, kind: Kind, age: float, given: tuple[float, float] | None) -> Traveller:
+    powered = kind.works_as == "power-chair"
     chair = np.zeros(1, CHAIR).view((np.record, CHAIR))[0]
     build = chair["build"]
     fit_build(build, size, abilities, powered)
@@ -121,7 +121,7 @@ def _in_chair(size: Row, abilities: Row, powered: bool, age: float, given: tuple
         easy_step=0.8 * highest_step(chair),
         steepest=steepest,
         easy_slope=(0.75 if powered else 0.6) * steepest,
-        endurance=_ON_A_CHARGE if powered else _PUSHING * float(chair["vigour"]) ** 2,
+        endurance=kind.between_rests * (1.0 if powered else float(chair["vigour"]) ** 2),
         reach=_reach(size, abilities, shoulder, max(shoulder - 1.15 * _arm(size), 0.0)),
         has_seat=True,
     )

@@ -306,7 +306,7 @@ class Walker:
         state, pool, aid = self._state, self._group.pool, condition.fitted[0]
         if self._is_led and aid != self.condition.fitted[0]:
             self.leave_crowd()
-        if aid and aid.name in CHAIRS and self.has_seat(now):
+        if aid and aid.works_as in CHAIRS and self.has_seat(now):
             Walker.stop(self, now)  # which gets them up from their seat
         gait = self._group.set_condition(self._person, condition)
         if gait != (state["changes"][0] if state["changes_left"] else state["gait"]):

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from walkon.arguments import choice
-from walkon.documents import Number, Section, Text, Whole
+from walkon.documents import Number, OneOrMore, Section, Text, Whole, between
 from walkon.mind.dynamics import ACTIVATIONS
 from walkon.text import read_number
 
@@ -28,28 +28,21 @@ def _corners(given: Any) -> tuple[float, ...]:
     return tuple(corners)
 
 
-def _modest(value: float) -> float:
-    if abs(value) > STRONGEST:
-        raise ValueError(f"it is {value:g}, and must be from {-STRONGEST:g} to {STRONGEST:g}")
-    return value
-
-
-_Listed = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
-_Weight = Annotated[Number, AfterValidator(_modest)]
+_Weight = Annotated[Number, between(-STRONGEST, STRONGEST)]
 
 
 class ConceptEntry(Section):
     id: Text
     kind: Annotated[Text, AfterValidator(lambda kind: choice("kind", kind, KINDS))] = "internal"
     sensor: Text | None = None
-    when: Annotated[tuple[dict[str, Annotated[tuple[float, ...], BeforeValidator(_corners)]], ...], _Listed] = ()
+    when: Annotated[tuple[dict[str, Annotated[tuple[float, ...], BeforeValidator(_corners)]], ...], OneOrMore] = ()
     bias: _Weight = 0.0
     says: Text | None = None
 
 
 class LinkEntry(Section):
-    start: Annotated[tuple[Text, ...], _Listed] = Field(alias="from")
-    to: Annotated[tuple[Text, ...], _Listed]
+    start: Annotated[tuple[Text, ...], OneOrMore] = Field(alias="from")
+    to: Annotated[tuple[Text, ...], OneOrMore]
     weight: _Weight
     bounds: tuple[_Weight, _Weight] | None = None
 

@@ -159,7 +159,3 @@ class CognitiveMap:
         self._links, table = np.array(list(links), np.int64).reshape(-1, 2), np.reshape(list(links.values()), (-1, 3))
         self._weights = table[:, 0].copy()
         self._bounds: Floats = table[:, 1:]
-
-
-def is_map(path: Path) -> bool:
-    return path.suffix.lower() in (".yaml", ".yml") and Document(path).has("concepts")

@@ -7,6 +7,7 @@ from pathlib import Path
 from walkon.body.aids import Aid
 from walkon.mind.maps import CognitiveMap
 from walkon.mind.senses import MOST_NOTICED
+from walkon.paths import named
 from walkon.world.given import Given
 
 AFFORDANCES = ("onward", "steps", "ramp", "lift", "seat", "sign", "helper", "search")
@@ -40,9 +41,9 @@ class Settings:
 def read_settings(given: Given, folder: Path, aid: Aid | None = None) -> Settings:
     """A white cane stands for low vision and a longer touch, unless those are given."""
     given = given.mapping(KEYS)
-    numbers = {"sight": 2.0, "touch": 1.3} if aid and aid.name == "white-cane" else {}
+    numbers = {"sight": 2.0, "touch": 1.3} if aid and aid.works_as == "white-cane" else {}
     numbers |= {key: given.get(key).number(*ends) for key, ends in _RANGES.items() if given.has(key)}
-    path = folder / str(given.get("map").value).replace("\\", "/") if given.has("map") else None
+    path = named(folder, str(given.get("map").value)) if given.has("map") else None
     if path and (unknown := set(CognitiveMap(path).sensors) - set(SENSORS)):
         raise given.get("map").error(f"a pedestrian has no sensor '{min(unknown)}'; theirs are {', '.join(SENSORS)}")
     return Settings(**numbers, speaks=given.get("speaks", False).flag(), map=path)

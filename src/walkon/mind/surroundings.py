@@ -1,6 +1,5 @@
 """What there is to be known of a place, and the routes of somebody who knows only some of it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -58,9 +57,6 @@ class Surroundings:
         self.items.append(Item(name, "thing", ((0.0, 0.0, 0.0),)))
         self._show(self.items[-1])
         return len(self.cues) - 1
-
-    def of_kinds(self, kinds: Collection[str]) -> list[int]:
-        return [number for number, item in enumerate(self.items) if item.kind in kinds]
 
     @cached_property
     def spots(self) -> tuple[Floats, list[str]]:

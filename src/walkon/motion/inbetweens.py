@@ -28,7 +28,7 @@ def between_poses(a: Floats, from_a: Ints, b: Floats, from_b: Ints, shares: Floa
 
 
 def _flat(values: Floats, kind: type) -> Floats:
-    return np.require(values, kind, "CW").reshape(len(values), int(np.prod(values.shape[1:])))
+    return np.require(values, kind, ("C", "W")).reshape(len(values), int(np.prod(values.shape[1:])))
 
 
 @kernel

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ruamel.yaml import YAML
 
 from walkon.arrays import Floats, Ints
+from walkon.documents import shipped
 from walkon.motion import effects
 from walkon.physics import contacts
 from walkon.physics.masses import INTEGRATORS, NO_SPRINGS, integrate
@@ -28,7 +28,7 @@ _UNSEEN = 3.0  # the optical depth at which 5 % of a contrast is left
 
 @cache
 def presets() -> dict[str, dict[str, object]]:
-    return dict(YAML(typ="safe").load(Path(__file__).with_name("presets.yaml")))
+    return dict(shipped(Path(__file__).with_name("presets.yaml")))
 
 
 class Emitter:

@@ -155,7 +155,7 @@ def _gather(
                             blend = blend * load(scratch, 3, 0)
                     sums = sums + blend * load(scratch, int(facing < zero), 0)
                     if same == _ALL and _is_flat(attributes, a, b, c, coat, triangle):
-                        flat = np.int64(triangle)
+                        flat = int(np.int64(triangle))
                         store(scratch, 4, 0, sums / share)
                 if cover > zero:
                     mean, slot = one / cover, np.uint32(count)

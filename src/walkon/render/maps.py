@@ -51,7 +51,7 @@ def write_map(map: CognitiveMap, history: Floats | None, path: Path) -> None:
             text((_NAMES - 8, _SIZE + _ROW * (number + 0.5)), name[:18], "rm")
         text((_NAMES, height - _ROW), f"{len(history)} steps, from left to right. Darker is more active.", "lm")
     with whole_file(path) as draft:
-        image.reduce(_FINE).save(draft)
+        image.reduce(_FINE).save(draft, format="PNG")
 
 
 def _arrow(pen: ImageDraw.ImageDraw, start: Floats, end: Floats, weight: float) -> None:

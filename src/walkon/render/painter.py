@@ -64,8 +64,8 @@ class Painter:
             # A map that spanned a whole place would be too coarse for the people in it.
             coarse, beyond = join_shapes(casters or scenery), stage.shape.positions if scenery else None
             afar = view.pixel > _CLOSE_UP
-            fine = (coarse, None) if afar else (stage_of(solid) if solid and scenery else stage).casters()
-            key = shadows.shadow_map(*fine, np.array(view.lights.key), KEY_PENUMBRA, view.origin, beyond)
+            fine, sides = (coarse, None) if afar else (stage_of(solid) if solid and scenery else stage).casters()
+            key = shadows.shadow_map(fine, sides, np.array(view.lights.key), KEY_PENUMBRA, view.origin, beyond)
             sky = shadows.shadow_map(coarse, None, np.array(view.lights.fill), SKY_PENUMBRA, view.origin, beyond)
             self._light(picture, stage, key, sky, view)
         if air and depths is not None:

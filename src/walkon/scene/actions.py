@@ -116,7 +116,7 @@ class Agent:
         stage = self.scene._stage
         row, seats = stage.people[self.id], list(stage.walkers.place.seats)
         aid = stage.walkers.conditions[row].fitted[0]
-        if aid and aid.name in CHAIRS:
+        if aid and aid.works_as in CHAIRS:
             raise Impossible("walkon has no transfer from a wheelchair to another seat.")
         if name in seats and stage.seats.is_taken(seats.index(name) + 1, row, stage.now):
             raise Impossible(f"somebody else has '{name}'.")

@@ -9,7 +9,7 @@ import numpy as np
 
 import walkon.scene.recording  # noqa: F401  (It registers .mot and .c3d.)
 from walkon.arguments import LONGEST_ID
-from walkon.errors import InputError, WalkonError
+from walkon.errors import InputError
 from walkon.formats import registry
 from walkon.formats.nodes import distinct
 from walkon.formats.x3d.levels import at_level
@@ -26,7 +26,6 @@ from walkon.motion.mapping.units import LARGEST_ANIMAL
 from walkon.motion.retargeting.transfer import retarget, without_calibration
 from walkon.motion.showing import take_of
 from walkon.motion.take import Actor, Take
-from walkon.outputs import staged
 from walkon.scene.figures import chosen_clip, figure_in, playing
 
 _PICTURES, _H_ANIM, _LABORATORY = (".png", ".mp4", ".html"), (".x3d", ".x3dv", ".wrl"), (".mot", ".c3d")
@@ -57,12 +56,7 @@ def save(name: str, character: Character, outputs: Sequence[Path], options: Opti
     _check(outputs, options)
     name = re.sub(r"[^\w-]+", "_", name).strip("_")[:LONGEST_ID] or "figure"
     takes = [_take(name, character, path.suffix.lower(), options) for path in outputs]
-    with staged(outputs) as drafts:
-        for take, draft, path in zip(takes, drafts, outputs, strict=True):
-            try:
-                registry.write(take, [draft])
-            except WalkonError as error:  # It should name the file that was asked for.
-                raise InputError(str(error).replace(str(draft), str(path))) from None
+    registry.write_each(dict(zip(outputs, takes, strict=True)))
     return takes[0].seconds if takes else 0.0
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from walkon.documents import is_yaml
 from walkon.errors import InputError, suggest
 from walkon.formats.acclaim import read_acclaim
 from walkon.formats.reading import read_figure
@@ -22,7 +23,7 @@ _APART = {".amc": (".asf", read_acclaim), ".skm": (".sk", read_smartbody)}
 
 def figure_in(path: Path, skeleton: Path | None = None, likely: Path | None = None) -> Figure:
     """A motion with no skeleton of its own plays on `skeleton`, or on the best of `likely` and those beside it."""
-    if path.suffix.lower() in (".yaml", ".yml") and not skeleton:
+    if is_yaml(path) and not skeleton:
         from walkon.scene.puppet_files import read_puppet
 
         return replace(read_puppet(path).bake()._character.figure, source=str(path), format="walkon puppet")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from walkon.body.aids import read_aid
 from walkon.body.impairments import Impairment, read_impairment
 from walkon.documents import Document
 from walkon.errors import InputError
+from walkon.paths import inside, named
 from walkon.scene.bodies import TRAITS_WITH_A_FILE, BodyFile, make_body
 from walkon.scene.motion_entries import add_entries, files_of
 from walkon.scene.scene import Scene, member_ids
@@ -21,6 +23,8 @@ from walkon.speech.voices import voice_in_file
 from walkon.text import read_text
 from walkon.world.given import Given
 from walkon.world.points import spot
+
+_MARKUP = (".bml", ".fml", ".xml", ".vhml", ".mpml", ".aml", ".apml")
 
 
 def load(path: str | os.PathLike[str]) -> Scene:
@@ -40,14 +44,16 @@ class SceneFile:
         self.scripts = {person.id: self._script(number, person) for number, person in enumerate(self._entry.people)}
         for number in range(len(self._entry.all_crowds)):
             self.scripts |= dict.fromkeys(self._members(number), ())
-        self._lexicons = [self._folder / name.replace("\\", "/") for name in self._entry.gestures]
-        self.paths = (Path(path), *self._script_files, *files_of(self._folder, self._entry.motions, self._entry.blends))
-        self.paths += (*self._lexicons, *place_files(self._entry.place, self._folder))
-        self.paths += tuple(
-            each for crowd in self._entry.all_crowds if isinstance(each := self._population(crowd), Path)
-        )
+        with self._document.locating("gestures"):
+            self._lexicons = [named(self._folder, name) for name in self._entry.gestures]
+        with self._document.locating("motions"):
+            motions = tuple(files_of(self._folder, self._entry.motions, self._entry.blends))
+        with self._document.locating("crowd" if self._entry.crowd else "crowds"):
+            mixes = [each for crowd in self._entry.all_crowds if isinstance(each := self._population(crowd), Path)]
         with located(self._document):
             self._site = site_of(self._entry.place, self._folder)
+        self.paths = (Path(path), *self._script_files, *motions, *self._lexicons, *mixes)
+        self.paths += place_files(self._entry.place, self._folder)
 
     @property
     def written(self) -> dict[str, Any]:
@@ -131,8 +137,8 @@ class SceneFile:
 
     def _population(self, crowd: CrowdEntry) -> Any:
         """A file's name is from the scene's folder."""
-        named = isinstance(crowd.population, str) and Path(crowd.population).suffix
-        return self._folder / crowd.population.replace("\\", "/") if named else crowd.population
+        is_file = isinstance(crowd.population, str) and Path(crowd.population).suffix
+        return named(self._folder, crowd.population) if is_file else crowd.population
 
     def _point(self, point: object, *keys: str | int) -> Sequence[float]:
         """[x, z] is left for the scene to put on the ground."""
@@ -181,7 +187,10 @@ class SceneFile:
         if not names_a_file(person.script):
             text, line = self._document.written(*keys)
             return read_script(text, self._document.source, first_line=line)
-        path = self._folder / person.script.replace("\\", "/")
+        with self._document.locating(*keys):
+            # Any text is a script, so one from elsewhere could have a private file read aloud.
+            find = named if Path(person.script).suffix.lower() in _MARKUP else partial(inside, whose="scene")
+            path = find(self._folder, person.script)
         if path not in self._script_files:
             try:
                 text = read_text(path)

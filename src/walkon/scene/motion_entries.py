@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 
-from walkon.documents import Document, Number, Section, Text, Whole
+from walkon import paths
+from walkon.documents import Document, Number, OneOrMore, Section, Text, Whole
 from walkon.errors import InputError
 from walkon.formats.reading import SUFFIXES
 from walkon.scene.motion_library import MotionLibrary
 from walkon.scene.motions import Motion
 
 _Three = tuple[Number, Number, Number]
-_Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [] if value is None else [value])
 
 
 class MotionEntry(Section):
@@ -40,13 +40,13 @@ class MotionEntry(Section):
 
 class BlendEntry(Section):
     name: Text
-    motions: Annotated[tuple[Text, ...], _Listed]
-    at: tuple[Annotated[tuple[Number, ...], _Listed], ...] | None = None
+    motions: Annotated[tuple[Text, ...], OneOrMore]
+    at: tuple[Annotated[tuple[Number, ...], OneOrMore], ...] | None = None
     mirror: bool = False
 
 
-MotionEntries = Annotated[tuple[MotionEntry, ...], _Listed]
-BlendEntries = Annotated[tuple[BlendEntry, ...], _Listed]
+MotionEntries = Annotated[tuple[MotionEntry, ...], OneOrMore]
+BlendEntries = Annotated[tuple[BlendEntry, ...], OneOrMore]
 
 
 def add_entries(
@@ -55,7 +55,7 @@ def add_entries(
     folder = Path(document.source).parent
     for number, entry in enumerate(motions):
         with document.locating("motions", number):
-            path = _within(folder, entry.file)
+            path = paths.named(folder, entry.file)
             if not path.exists():
                 raise InputError(f"there is no file or folder {path}")
             if not path.is_dir():
@@ -66,7 +66,9 @@ def add_entries(
                 scene.add_motions(path)
     for number, blend in enumerate(blends):
         with document.locating("blends", number):
-            named = [_within(folder, each) if Path(each).suffix.lower() in SUFFIXES else each for each in blend.motions]
+            named = [
+                paths.named(folder, each) if Path(each).suffix.lower() in SUFFIXES else each for each in blend.motions
+            ]
             if blend.at is not None and not len(blend.at) == len(named) == len(set(named)):
                 raise InputError("at must have one point for each motion, and no motion may come twice.")
             examples = named if blend.at is None else dict(zip(named, blend.at, strict=True))
@@ -76,16 +78,12 @@ def add_entries(
 def files_of(folder: Path, motions: Sequence[MotionEntry], blends: Sequence[BlendEntry]) -> Iterator[Path]:
     """Those that the entries name, which no output may replace."""
     names = [*(entry.file for entry in motions), *(name for blend in blends for name in blend.motions)]
-    return (path for name in names if (path := _within(folder, name)).is_file())
-
-
-def _within(folder: Path, name: str) -> Path:
-    return folder / name.replace("\\", "/")
+    return (path for name in names if (path := paths.named(folder, name)).is_file())
 
 
 def _edited(entry: MotionEntry, folder: Path) -> Motion:
-    skeleton, map_path = (None if name is None else _within(folder, name) for name in (entry.skeleton, entry.map))
-    motion = Motion(_within(folder, entry.file), entry.clip, skeleton=skeleton, map=map_path)
+    skeleton, map_path = (None if name is None else paths.named(folder, name) for name in (entry.skeleton, entry.map))
+    motion = Motion(paths.named(folder, entry.file), entry.clip, skeleton=skeleton, map=map_path)
     motion = motion.trim(*entry.trim) if entry.trim else motion
     motion = motion.mirror() if entry.mirror else motion
     for joint, angles in (entry.rotate or {}).items():

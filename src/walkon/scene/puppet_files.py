@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from walkon.body.model import Body, Morph
-from walkon.documents import Document, Number, Section, Text, Whole
+from walkon.documents import Document, Number, Section, Text, Whole, is_yaml
 from walkon.errors import InputError
 from walkon.outputs import check_writable, explaining, staged
 from walkon.rig import file as rig_file
@@ -19,7 +19,7 @@ from walkon.scene.bodies import FILE_KEYS
 from walkon.scene.puppets import LONGEST, Puppet
 from walkon.scene.schema import Bodied
 
-SUFFIXES = (".yaml", ".yml")
+PUPPET_KEYS = ("rig", "curves", "poses", "pose")
 _Value = Annotated[Any, BeforeValidator(rig_file.number_or_word)]
 
 
@@ -49,10 +49,6 @@ class PuppetFile(Bodied):
     curves: dict[str, rig_file.KeyEntries] = Field(default_factory=dict)
     poses: tuple[_PoseEntry, ...] = ()
     pose: dict[str, _Value] = Field(default_factory=dict)
-
-
-def is_puppet(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and any(map(Document(path).has, ("rig", "curves", "poses", "pose")))
 
 
 def read_puppet(path: Path) -> Puppet:
@@ -100,7 +96,7 @@ def set_curve(puppet: Puppet, plug: str, keys: Sequence[Sequence[Any]]) -> None:
 
 
 def write_puppet(puppet: Puppet, paths: Sequence[Path], fps: float) -> None:
-    own = [path for path in dict.fromkeys(paths) if path.suffix.lower() in SUFFIXES]
+    own = [path for path in dict.fromkeys(paths) if is_yaml(path)]
     for path in own:
         check_writable(path)
     texts = [puppet_text(puppet, body_entry(*puppet._written, path.parent), path) for path in own]

@@ -9,7 +9,7 @@ import numpy as np
 
 from walkon import arguments
 from walkon.arrays import Floats
-from walkon.documents import Document, Point, Section, Whole
+from walkon.documents import Document, Point, Section, Whole, is_yaml
 from walkon.errors import InputError, suggest
 from walkon.formats import registry
 from walkon.formats.reading import read_figure
@@ -20,7 +20,7 @@ from walkon.outputs import check_writable, explaining, staged
 from walkon.rig.fitting.rigging import rig_figure
 from walkon.rig.lint import lint_character
 from walkon.scene import converting
-from walkon.scene.puppet_files import SUFFIXES, body_entry, puppet_text, read_puppet
+from walkon.scene.puppet_files import body_entry, puppet_text, read_puppet
 from walkon.scene.puppets import Puppet
 
 _WORDS = {"ankle": "talocrural", "wrist": "radiocarpal", "ball": "metatarsophalangeal_2"}
@@ -38,7 +38,7 @@ def rig_mesh(
     source: Path, outputs: Sequence[Path], overrides: Overrides, hints: Path | None, height: float | None
 ) -> dict[str, Any]:
     """Write every output or none, and say what was found. A .yaml output is a puppet of the first .glb."""
-    puppets = [path for path in dict.fromkeys(outputs) if path.suffix.lower() in SUFFIXES]
+    puppets = [path for path in dict.fromkeys(outputs) if is_yaml(path)]
     bodies = [path for path in outputs if path not in puppets]
     skinned = next((path for path in bodies if path.suffix.lower() == ".glb"), None)
     if puppets and not skinned:
@@ -47,7 +47,7 @@ def rig_mesh(
     for path in puppets:
         check_writable(path)
     height = None if height is None else arguments.number("height", height, 0.4, 3.5)
-    marks = _read_hints(hints) if hints else {}
+    marks = read_hints(hints) if hints else {}
     figure = read_figure(source)
     rigged = rig_figure(figure, overrides, marks, height)
     character = recognise(rigged.figure, Overrides(unit=1.0))
@@ -69,13 +69,13 @@ def rig_mesh(
 
 
 def lint_file(source: Path, overrides: Overrides) -> list[str]:
-    if source.suffix.lower() in SUFFIXES:
+    if is_yaml(source):
         return read_puppet(source).lint()
     character = recognise(read_figure(source), overrides)
     return lint_character(character)
 
 
-def _read_hints(path: Path) -> Mapping[str, Floats]:
+def read_hints(path: Path) -> Mapping[str, Floats]:
     document = Document(path)
     hints = document.read(HintsFile).joints
     for name, place in hints.items():

@@ -1,17 +1,16 @@
 """What a scene file may hold. Ranges are checked by the scene itself, so that Python and YAML share them."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import Field, field_validator
 
-from walkon.documents import Document, Key, Number, Section, Text, Whole
+from walkon.documents import Document, EmptyIsNothing, Key, Number, OneOrMore, Section, Text, Whole
+from walkon.paths import named
 from walkon.scene.bodies import FILE_KEYS
 from walkon.scene.motion_entries import BlendEntries, MotionEntries
 from walkon.text import read_number
-
-_EmptyIsNothing = BeforeValidator(lambda value: () if value is None else value)
-_OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value or ())
 
 
 class BodyEntry(Section):
@@ -46,8 +45,9 @@ class BodyEntry(Section):
         """The `body` of `Scene.add_person`, with its files found beside the document."""
         file = self.model_dump(exclude_none=True, include=set(FILE_KEYS))
         for key in file.keys() & {"file", "map"}:
-            file[key] = Path(document.source).parent / file[key].replace("\\", "/")
-            if not file[key].is_file():
+            with document.locating(*keys, key):
+                file[key] = named(Path(document.source).parent, file[key])
+            if not os.path.isfile(file[key]):  # noqa: PTH113 - it bears a name that is too long
                 raise document.error(f"there is no file {file[key]}", *keys, key)
         return file or None
 
@@ -109,13 +109,13 @@ class SceneEntry(Section):
     seed: Whole = 0
     motions: MotionEntries = ()
     blends: BlendEntries = ()
-    gestures: Annotated[tuple[Text, ...], _OneOrMore] = ()
-    things: Annotated[tuple[ThingEntry, ...], _EmptyIsNothing] = ()
-    people: Annotated[tuple[PersonEntry, ...], _EmptyIsNothing] = ()
-    sounds: Annotated[tuple[SoundEntry, ...], _EmptyIsNothing] = ()
-    effects: Annotated[tuple[dict[str, Any], ...], _EmptyIsNothing] = ()  # each kind has a reader of its own
+    gestures: Annotated[tuple[Text, ...], OneOrMore] = ()
+    things: Annotated[tuple[ThingEntry, ...], EmptyIsNothing] = ()
+    people: Annotated[tuple[PersonEntry, ...], EmptyIsNothing] = ()
+    sounds: Annotated[tuple[SoundEntry, ...], EmptyIsNothing] = ()
+    effects: Annotated[tuple[dict[str, Any], ...], EmptyIsNothing] = ()  # each kind has a reader of its own
     crowd: CrowdEntry | None = None
-    crowds: Annotated[tuple[CrowdEntry, ...], _EmptyIsNothing] = ()
+    crowds: Annotated[tuple[CrowdEntry, ...], EmptyIsNothing] = ()
     place: Any = None  # checked as it is read
 
     @property

@@ -10,7 +10,8 @@ from typing import Any
 
 from pydantic import ConfigDict, model_validator
 
-from walkon.documents import TRUTHS, Document, Section
+from walkon import paths
+from walkon.documents import TRUTHS, Document, Section, is_yaml
 from walkon.errors import InputError, suggest
 from walkon.formats.places.reading import read_site
 from walkon.world.given import Given, Keys, PlaceError
@@ -18,7 +19,7 @@ from walkon.world.site import Site
 from walkon.world.written import amending
 
 KEYS = (*amending.KEYS, "hedges")
-_YAML = (".yaml", ".yml")
+
 _DEEPEST = 8  # files that each build on the next
 
 
@@ -41,7 +42,7 @@ def amended(site: Site, changes: object, keys: Keys = ("place",)) -> Site:
 def files_of(place: object, folder: Path) -> tuple[Path, ...]:
     """The file that a place names, if it names one."""
     name = place.get("file") if isinstance(place, Mapping) else place
-    return (folder / os.fspath(name).replace("\\", "/"),) if isinstance(name, str | os.PathLike) else ()
+    return (paths.named(folder, name),) if isinstance(name, str | os.PathLike) else ()
 
 
 @contextmanager
@@ -88,11 +89,12 @@ def _option(value: object) -> object:
 def _from_file(whole: Given, named: Given, folder: Path, options: dict[str, Any], reading: list[Path]) -> Site:
     if not isinstance(named.value, str | os.PathLike) or not os.fspath(named.value).strip():
         raise named.error("it must be the name of a file")
-    (path,) = files_of(named.value, folder)
+    with named.locating():
+        path = paths.named(folder, named.value)
     if not os.path.isfile(path):  # noqa: PTH113 - it bears a name that is too long
         nearest = get_close_matches(path.name, sorted(next(os.walk(path.parent), ("", [], []))[2]), n=1)
         raise named.error(f"there is no file {path}" + (f". Did you mean '{nearest[0]}'?" if nearest else ""))
-    if path.suffix.lower() in _YAML:
+    if is_yaml(path):
         if options:
             whole.mapping((*KEYS, "file"))
         if path.resolve() in reading or len(reading) == _DEEPEST:

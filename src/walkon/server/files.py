@@ -5,11 +5,11 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from walkon.behavior.references import file_beside
 from walkon.errors import InputError, suggest
 from walkon.formats import reading
 from walkon.formats.places import reading as places
 from walkon.outputs import whole_file
+from walkon.paths import inside
 from walkon.server.limits import MOST_UPLOADED_BYTES, MOST_UPLOADS, Refused
 
 SCRIPT = "live.bml"  # as which a script that is sent is read, so that it names files in the folder and no others
@@ -30,7 +30,7 @@ class Files:
         if name in self._sizes:
             return Path(self._scratch.name, name)
         try:
-            return file_beside(str(self.folder / SCRIPT), name)
+            return inside(self.folder, name)
         except InputError:
             raise Refused(403, f"'{name[:200]}' is outside the scene's folder, so it is not read.") from None
 

@@ -37,7 +37,7 @@ def needs(condition: Condition, blocks: Sequence[Block]) -> set[Hashable] | None
     if any(behavior.kind in _ALWAYS or "name" in behavior.attributes for behavior in behaviors):
         return None
     aid = condition.fitted[0]
-    return {(aid and ("chair" if aid.name in CHAIRS else "held"), _manner(behavior)) for behavior in behaviors}
+    return {(aid and ("chair" if aid.works_as in CHAIRS else "held"), _manner(behavior)) for behavior in behaviors}
 
 
 def _manner(behavior: Behavior) -> Hashable:

@@ -17,6 +17,7 @@ import numpy as np
 
 from walkon.arrays import Floats
 from walkon.errors import InputError
+from walkon.paths import inside, named
 from walkon.speech import espeak, languages
 from walkon.speech.closures import snap_closures
 from walkon.speech.passage import Style, Word
@@ -41,9 +42,7 @@ def choose(voice: Voice, choice: str, folder: Path | None) -> Voice:
     if not choice:
         path = _fetch(_OWN[voice.maleness > 0.5 and voice.age >= 13], download=True)
     elif choice.lower().endswith(".onnx"):
-        path = (folder or Path()) / choice.replace("\\", "/")
-        if folder and not path.resolve().is_relative_to(folder.resolve()):
-            raise InputError(f"voice names '{choice}', which is outside the scene's folder, so it is not read.")
+        path = inside(folder, choice, "scene") if folder else named(Path(), choice)
     else:
         path = _fetch(choice, download=folder is None or choice in _OWN)
     try:

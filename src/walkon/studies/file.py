@@ -7,7 +7,7 @@ from pathlib import Path
 
 import shapely
 
-from walkon.documents import Document
+from walkon.documents import Document, is_yaml
 from walkon.errors import InputError
 from walkon.geometry.rigid import Vec
 from walkon.scene.sites import KEYS, amended, files_of, located, site_of
@@ -26,7 +26,6 @@ from walkon.world.site import Site
 
 MOST_ROUTES, MOST_SIMULATIONS, MOST_DRAWN = 50_000, 100_000, 100_000
 _OF_A_STUDY = ("journeys", "variants", "adaptations", "evacuation", "population", "code", "seeds")
-_YAML = (".yaml", ".yml")
 
 
 def is_study(path: Path) -> bool:
@@ -41,7 +40,7 @@ def read_study(path: str | os.PathLike[str], *, seed: int | None = None, code: s
     path = Path(path)
     if seed is not None and not 0 <= seed < 2**32:
         raise InputError(f"the seed is {seed}, and must be from 0 to {2**32 - 1}")
-    if path.suffix.lower() in _YAML:
+    if is_yaml(path):
         document = Document(path)
         if document.has("place") or not any(map(document.has, KEYS)):
             with located(document):

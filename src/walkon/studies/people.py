@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from walkon.body.aids import CHAIRS, read_aid
+from walkon import paths
+from walkon.body.aids import CHAIRS, kind_of, read_aid
 from walkon.body.impairments import read_impairment
 from walkon.documents import Document, Section, Whole
 from walkon.errors import InputError
@@ -21,14 +22,6 @@ from walkon.studies.study import Throng
 from walkon.world.crowd.populations import POPULATIONS, Population, read_population
 from walkon.world.given import Given
 from walkon.world.travel import Traveller
-
-_AIDS = {
-    "wheelchair": "manual wheelchair",
-    "power-chair": "powered wheelchair",
-    "walker": "walking frame",
-    "white-cane": "white cane",
-    "ankle-brace": "ankle brace",
-}
 
 
 class _Panel(Section):
@@ -74,8 +67,8 @@ def shared_out(people: Sequence[Person]) -> tuple[Person, ...]:
 
 def described(arguments: Mapping[str, Any], traveller: Traveller) -> str:
     aid = read_aid(arguments.get("aid"))
-    words = [_AIDS.get(aid.name, aid.name) if aid else "walks unaided"]
-    if aid and aid.name in CHAIRS:
+    words = [kind_of(aid).description]
+    if aid and aid.works_as in CHAIRS:
         words.append(f"{traveller.width:.2f} x {traveller.length:.2f} m")
     for spec in arguments.get("impairments") or ():
         gait = spec.partition(":")[0] if isinstance(spec, str) else spec.get("gait")
@@ -107,4 +100,4 @@ def _population(written: object, folder: Path) -> Population:
         return read_population(written)
     if not isinstance(written, str):
         raise InputError(f"it must be {' or '.join(POPULATIONS)}, the name of a file, or a mapping with `kinds`")
-    return read_population(folder / written.replace("\\", "/") if Path(written).suffix else written)
+    return read_population(paths.named(folder, written) if Path(written).suffix else written)

@@ -3,30 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
-from walkon.documents import Flag, Number, Section, Text, Whole, truth
+from walkon.documents import EmptyIsNothing, Flag, Number, Section, Text, Whole, between, counted, truth
 from walkon.scene.schema import PersonEntry
 
 MOST_PEOPLE, MOST_JOURNEYS, MOST_VARIANTS, MOST_SEEDS, MOST_IN_A_CROWD = 500, 200, 20, 200, 5000
-
-
-def _within(low: float, high: float) -> AfterValidator:
-    def check(value: float) -> float:
-        if not low <= value <= high:
-            raise ValueError(f"it is {value:g}, and must be from {low:g} to {high:g}")
-        return value
-
-    return AfterValidator(check)
-
-
-def _at_most(most: int) -> BeforeValidator:
-    def check(value: object) -> object:
-        if isinstance(value, list) and len(value) > most:
-            raise ValueError(f"it lists {len(value)}, and at most {most} are taken")
-        return () if value is None else value
-
-    return BeforeValidator(check)
 
 
 def _section_or_truth(value: object) -> object:
@@ -38,10 +20,10 @@ def _short_for(key: str) -> Callable[[object], object]:
     return lambda value: {key: value} if isinstance(value, str) else value
 
 
-_Price = Annotated[Number, _within(0.0, 1e12)]
-_Weight = Annotated[Number, _within(1e-6, 1e6)]
-_Count = Annotated[Whole, _within(0, MOST_IN_A_CROWD)]
-_Seconds = Annotated[Number, _within(0.0, 3600.0)]
+_Price = Annotated[Number, between(0.0, 1e12)]
+_Weight = Annotated[Number, between(1e-6, 1e6)]
+_Count = Annotated[Whole, between(0, MOST_IN_A_CROWD)]
+_Seconds = Annotated[Number, between(0.0, 3600.0)]
 
 
 class Costs(Section):
@@ -67,15 +49,15 @@ class Costs(Section):
 class Sizes(Section):
     """Metres, and rise per metre. One that a study leaves out grows as its people or its code need."""
 
-    door_width: Annotated[Number, _within(0.6, 3.0)] = 0.9
-    passage_width: Annotated[Number, _within(0.6, 5.0)] = 1.2
-    ramp_width: Annotated[Number, _within(0.9, 5.0)] = 1.2
-    ramp_slope: Annotated[Number, _within(0.02, 0.2)] = 1.0 / 12.0
-    ramp_rise: Annotated[Number, _within(0.1, 2.0)] = 0.75  # between landings
-    landing: Annotated[Number, _within(1.0, 4.0)] = 1.55
-    car_width: Annotated[Number, _within(0.8, 3.0)] = 1.1
-    car_depth: Annotated[Number, _within(1.0, 3.0)] = 1.4
-    car_door: Annotated[Number, _within(0.6, 3.0)] = 0.9
+    door_width: Annotated[Number, between(0.6, 3.0)] = 0.9
+    passage_width: Annotated[Number, between(0.6, 5.0)] = 1.2
+    ramp_width: Annotated[Number, between(0.9, 5.0)] = 1.2
+    ramp_slope: Annotated[Number, between(0.02, 0.2)] = 1.0 / 12.0
+    ramp_rise: Annotated[Number, between(0.1, 2.0)] = 0.75  # between landings
+    landing: Annotated[Number, between(1.0, 4.0)] = 1.55
+    car_width: Annotated[Number, between(0.8, 3.0)] = 1.1
+    car_depth: Annotated[Number, between(1.0, 3.0)] = 1.4
+    car_door: Annotated[Number, between(0.6, 3.0)] = 0.9
 
 
 class Adapting(Section):
@@ -84,7 +66,7 @@ class Adapting(Section):
     currency: Text = "EUR"
     worth: _Price = 1e6  # of putting right all that the study finds
     budget: _Price | None = None
-    most: Annotated[Whole, _within(1, 500)] = 20  # sets of changes to try
+    most: Annotated[Whole, between(1, 500)] = 20  # sets of changes to try
 
 
 class PersonInStudy(PersonEntry):
@@ -110,7 +92,7 @@ class JourneyEntry(Section):
 
 class SampleEntry(Section):
     draw: Any = "design"
-    count: Annotated[Whole, _within(1, MOST_PEOPLE)] = 40
+    count: Annotated[Whole, between(1, MOST_PEOPLE)] = 40
 
 
 class CrowdEntry(Section):
@@ -131,14 +113,14 @@ class EvacuationEntry(Section):
 class StudyEntry(Section):
     walkon: Whole
     place: Any
-    journeys: Annotated[tuple[JourneyEntry, ...], _at_most(MOST_JOURNEYS)] = ()
-    people: Annotated[tuple[PersonInStudy, ...], _at_most(MOST_PEOPLE)] = ()
+    journeys: Annotated[tuple[JourneyEntry, ...], EmptyIsNothing, counted(0, MOST_JOURNEYS, "entries")] = ()
+    people: Annotated[tuple[PersonInStudy, ...], EmptyIsNothing, counted(0, MOST_PEOPLE, "entries")] = ()
     population: Annotated[SampleEntry | None, BeforeValidator(_short_for("draw"))] = None
     crowd: Annotated[CrowdEntry | None, BeforeValidator(_short_for("count"))] = None
     evacuation: Annotated[EvacuationEntry | None, BeforeValidator(_section_or_truth)] = None
     adaptations: Annotated[Adapting | None, BeforeValidator(_section_or_truth)] = Adapting.model_construct()
-    variants: Annotated[tuple[Any, ...], _at_most(MOST_VARIANTS)] = ()
+    variants: Annotated[tuple[Any, ...], EmptyIsNothing, counted(0, MOST_VARIANTS, "entries")] = ()
     first_visits: Flag = False
     code: Text | None = None
-    seed: Annotated[Whole, _within(0, 2**32 - 1)] = 0
-    seeds: Annotated[Whole, _within(1, MOST_SEEDS)] = 5
+    seed: Annotated[Whole, between(0, 2**32 - 1)] = 0
+    seeds: Annotated[Whole, between(1, MOST_SEEDS)] = 5

@@ -1,6 +1,7 @@
 """A part of what a user wrote about a place, checked as it is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any, TypeAlias, TypeVar
 
@@ -35,6 +36,16 @@ class Given:
 
     def error(self, fault: str) -> PlaceError:
         return PlaceError(fault, self.keys)
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Place here an InputError that has no place yet."""
+        try:
+            yield
+        except InputError as error:
+            if error.source is not None or isinstance(error, PlaceError):
+                raise
+            raise self.error(error.cause) from None
 
     def mapping(self, known: Sequence[str]) -> "Given":
         if not isinstance(self.value, Mapping):

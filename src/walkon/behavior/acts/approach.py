@@ -128,7 +128,7 @@ def _beside(support: Support, point: Point, tables: list[Obstacle], room: float)
 def _may_crouch(situation: Situation) -> bool:
     """Not on one leg, and not if an arm that keeps hold of an aid could not fold to follow."""
     aid, abilities = situation.walker.condition.fitted[0], situation.walker.abilities
-    if aid is None or aid.name == "ankle-brace":
+    if aid is None or aid.works_as == "ankle-brace":
         return True
-    holding = [SIDE_NAMES.index(aid.side or "right")] if aid.name.endswith("cane") else [LEFT, RIGHT]
+    holding = [SIDE_NAMES.index(aid.side or "right")] if aid.works_as.endswith("cane") else [LEFT, RIGHT]
     return aid.pattern != "swing-through" and all(folds_freely(abilities, side) for side in holding)

@@ -10,6 +10,7 @@ import numpy as np
 from walkon.arrays import Floats
 from walkon.behavior.acts.ways import furniture
 from walkon.behavior.stage import Stage
+from walkon.body.aids import kind_of
 from walkon.gait.orders import Halt, Order, Point
 from walkon.gait.walker import Walker
 
@@ -19,17 +20,6 @@ _SPARE, _BERTHS = 0.03, (0.25, 0.08)  # metres between two bodies: the least, an
 _IN_ONE_SPOT = -0.25  # People who start further into each other than this were put there on purpose.
 _EASING, _ROUNDING = 1.6, 1.0  # metres over which a side step is made, and by which a loose walk cuts its end
 _WAITING_AT = (1.5, 3.0, 5.0)  # metres before a meeting
-# By aid, a body is two discs, at the station and ahead: the first's radius, and the second's place and radius.
-_BODIES = {
-    "cane": (0.36, 0.25, 0.3),
-    "crutches": (0.45, 0.3, 0.42),
-    "white-cane": (0.3, 0.7, 0.35),
-    "walker": (0.33, 0.35, 0.35),
-    "rollator": (0.33, 0.5, 0.35),
-    "wheelchair": (0.4, 0.55, 0.3),
-    "power-chair": (0.42, 0.5, 0.32),
-}
-_UNAIDED = (0.28, 0.1, 0.25)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -106,7 +96,7 @@ def _about(stage: Stage, person: int, walker: Walker, order: Order) -> list[int]
 
 def _body(walker: Walker) -> tuple[float, float, float]:
     aid = walker.condition.fitted[0]
-    return _BODIES.get(aid.name if aid else "", _UNAIDED)
+    return kind_of(aid).discs
 
 
 def passer_of(stage: Stage, person: int) -> Passer:

@@ -23,7 +23,7 @@ _LYING_ROOM = (-1.55, -0.9, -0.4, 0.55)  # leg lengths ahead of the feet, from t
 
 def rides(walker: Walker) -> bool:
     aid = walker.condition.fitted[0]
-    return aid is not None and aid.name in CHAIRS
+    return aid is not None and aid.works_as in CHAIRS
 
 
 class Change:

@@ -83,7 +83,7 @@ def _through_the_site(
     from walkon.behavior.acts.itineraries import Itinerary, told
 
     place, aid, warnings = stage.walkers.place, walker.condition.fitted[0], list[tuple[str, str]]()
-    wheeled = aid is not None and aid.name in ("wheelchair", "power-chair", "walker", "rollator")
+    wheeled = aid is not None and aid.works_as in ("wheelchair", "power-chair", "walker", "rollator")
     way, tables = Itinerary(walker, place, wheeled), tables_of(stage)
     for goal in goals:
         start = way.end

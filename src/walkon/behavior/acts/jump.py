@@ -99,7 +99,7 @@ class Jump(Act):
 
 def _unable(walker: Walker) -> str | None:
     aid, abilities = walker.condition.fitted[0], walker.condition.abilities
-    if aid and aid.name != "ankle-brace":
+    if aid and aid.works_as != "ankle-brace":
         return f"they use an aid ({aid.name})"
     if any(ends(abilities, joint, a.FLEXION)[1] < least for pair, least in _LEAST_BENDS.items() for joint in pair):
         return "a hip or a knee does not bend far enough"

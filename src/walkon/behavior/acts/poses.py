@@ -58,7 +58,7 @@ class Poses(TrackedAct):
     def __init__(self, wanted: list[Wanted], lasts: bool, situation: Situation) -> None:
         poses, build, abilities = situation.stage.layers.lexicon.poses, build_for(situation), situation.walker.abilities
         aid = situation.walker.condition.fitted[0]
-        idle = aid is not None and aid.name == "wheelchair" and not situation.walker.going
+        idle = aid is not None and aid.works_as == "wheelchair" and not situation.walker.going
         on_aid = situation.stage.hands_in_use(situation.person, not idle)
         self._lasts, self._held, self.seconds = lasts, {}, 0.0
         for name, sides in wanted:

@@ -1,5 +1,6 @@
 """Finds the recording that a behaviour names, and reads the side file in which SmartBody keeps its timing."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from walkon.behavior.script import Element
 from walkon.speech.sound import LONGEST, SUFFIXES
 from walkon.speech.spoken import Phone
 from walkon.speech.visemes import symbol_of
-from walkon.text import folded, read_text
+from walkon.text import read_text
 
 AUDIO_TYPES = tuple(
     f"audio/{name}" for name in ("x-wav", "wav", "wave", "vnd.wave", "ogg", "flac", "mpeg", "mp3", "aiff", "x-aiff")
@@ -29,12 +30,8 @@ def find_file(attributes: Attributes, reference: str, suffixes: tuple[str, ...] 
     path = attributes.file(reference)
     stem = path.stem if path.suffix.lower() in SUFFIXES else path.name
     names = [*([path.name] if suffixes is SUFFIXES else []), *(stem + suffix for suffix in suffixes)]
-    try:
-        present = {folded(each.name): each.name for each in sorted(path.parent.iterdir()) if each.is_file()}
-    except (OSError, ValueError):
-        return None
-    found = next((present[name] for name in map(folded, names) if name in present), None)
-    return attributes.file(str(Path(reference.replace("\\", "/")).with_name(found))) if found else None
+    folder = Path(reference.replace("\\", "/")).parent
+    return next(filter(os.path.isfile, (attributes.file(str(folder / name)) for name in names)), None)
 
 
 def read_side_file(path: Path) -> tuple[Element | None, tuple[Phone, ...]]:

@@ -7,31 +7,12 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from walkon.behavior.lexicon.entries import ANCHORS, KINDS, POSED_PARTS
-from walkon.documents import Number, Section, Text, Whole
+from walkon.documents import Number, Section, Text, Whole, between, counted
 from walkon.errors import suggest
 from walkon.geometry.rigid import Vec, length, unit
 
 MOST_KEYS, MOST_REPETITIONS, MOST_ENTRIES = 8, 8, 1000
 _DIRECTIONS = {"out": (0, 1), "in": (0, -1), "up": (1, 1), "down": (1, -1), "forward": (2, 1), "back": (2, -1)}
-
-
-def _between(low: float, high: float) -> AfterValidator:
-    def check(value: float) -> float:
-        if not low <= value <= high:
-            raise ValueError(f"it must be from {low:g} to {high:g}, and is {value:g}")
-        return value
-
-    return AfterValidator(check)
-
-
-def _counted(least: int, most: int, what: str) -> BeforeValidator:
-    def check(value: object) -> object:
-        if isinstance(value, list | dict) and not least <= len(value) <= most:
-            count = least if least == most else f"{least} to {most}"
-            raise ValueError(f"it must hold {count} {what}, and holds {len(value)}")
-        return value
-
-    return BeforeValidator(check)
 
 
 def _chosen(choices: Sequence[str]) -> Callable[[str], str]:
@@ -63,13 +44,13 @@ def _named(entries: Any) -> Any:
     return entries or {}
 
 
-_Share = Annotated[Number, _between(0, 1)]
-_Signed = Annotated[Number, _between(-1, 1)]
-_Offset = Annotated[tuple[Annotated[Number, _between(-2, 2)], ...], _counted(3, 3, "numbers")]
-_Degrees = Annotated[Number, _between(-45, 45)]
-_Turn = Annotated[tuple[_Degrees, ...], _counted(3, 3, "angles")]
+_Share = Annotated[Number, between(0, 1)]
+_Signed = Annotated[Number, between(-1, 1)]
+_Offset = Annotated[tuple[Annotated[Number, between(-2, 2)], ...], counted(3, 3, "numbers")]
+_Degrees = Annotated[Number, between(-45, 45)]
+_Turn = Annotated[tuple[_Degrees, ...], counted(3, 3, "angles")]
 _Direction = Annotated[Vec, BeforeValidator(_direction)]
-_Words = Annotated[tuple[Text, ...], _counted(0, 100, "words")]
+_Words = Annotated[tuple[Text, ...], counted(0, 100, "words")]
 
 
 class HandSection(Section):
@@ -92,14 +73,14 @@ class KeySection(Section):
     palm: _Direction | None = None
     fingers: _Direction | None = None
     hand: Text | None = None
-    elbow: Annotated[Number, _between(-60, 120)] | None = None
-    shoulder: Annotated[tuple[_Degrees, ...], _counted(2, 2, "angles")] | None = None
+    elbow: Annotated[Number, between(-60, 120)] | None = None
+    shoulder: Annotated[tuple[_Degrees, ...], counted(2, 2, "angles")] | None = None
     trunk: _Turn | None = None
     head: _Turn | None = None
-    seconds: Annotated[Number, _between(0.05, 5)] | None = None
+    seconds: Annotated[Number, between(0.05, 5)] | None = None
 
 
-_Keys = Annotated[tuple[KeySection, ...], _counted(1, MOST_KEYS, "keys")]
+_Keys = Annotated[tuple[KeySection, ...], counted(1, MOST_KEYS, "keys")]
 
 
 class NamedSection(Section):
@@ -113,9 +94,9 @@ class GestureSection(NamedSection):
     with_other_hand: Text = ""
     keys: _Keys
     other: _Keys = ()
-    stroke: Annotated[Whole, _between(1, MOST_KEYS)] | None = None
-    repetition: Annotated[Whole, _between(1, MOST_REPETITIONS)] = 1
-    hold: Annotated[Number, _between(0, 60)] = 0.25
+    stroke: Annotated[Whole, between(1, MOST_KEYS)] | None = None
+    repetition: Annotated[Whole, between(1, MOST_REPETITIONS)] = 1
+    hold: Annotated[Number, between(0, 60)] = 0.25
 
 
 class PoseSection(NamedSection):
@@ -125,7 +106,7 @@ class PoseSection(NamedSection):
     seated: KeySection | None = None
 
 
-_Entries = BeforeValidator(_named), _counted(0, MOST_ENTRIES, "entries")
+_Entries = BeforeValidator(_named), counted(0, MOST_ENTRIES, "entries")
 
 
 class LexiconSection(Section):

@@ -6,13 +6,14 @@ from walkon.arrays import Floats
 from walkon.behavior.acts.act import Act, Situation
 from walkon.behavior.acts.attributes import Attributes
 from walkon.behavior.controllers.clip_layer import ClipLayer
-from walkon.behavior.motions import Examples, Source, folded
+from walkon.behavior.motions import Examples, Source
 from walkon.behavior.playback.common import flag
 from walkon.behavior.playback.library import fitted, loop_of, read, space_of, takes_of
 from walkon.behavior.playback.looped import Blend, Posture
 from walkon.behavior.playback.once import Once
 from walkon.behavior.playback.walking import OUTSIDE_EXAMPLES
 from walkon.gait.played.spaces import Space, Walks
+from walkon.text import folded
 
 _FURTHEST = 1e6
 _NEAR = np.array([0.05, 3.0, 0.05])  # m/s, degrees a second and m/s that nobody would miss

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from walkon.errors import InputError
+from walkon.paths import named
 
 MOST_FILES = 100_000  # under one asset path
 MOTION_SUFFIXES = (".skm", ".bvh", ".amc", ".dae", ".fbx", ".glb")
@@ -17,11 +18,11 @@ class Assets:
         self._files: dict[str, Path] = {}  # by name in lower case; the first that was found
 
     def set_media(self, folder: str) -> None:
-        self.media = self._home / folder.replace("\\", "/")
+        self.media = named(self._home, folder)
 
     def add(self, folder: str) -> None:
         """One that is absent is passed over, as scripts name many that they do not need."""
-        self._folders.append(self.media / folder.replace("\\", "/"))
+        self._folders.append(named(self.media, folder))
 
     def scan(self) -> None:
         while self._folders:
@@ -35,7 +36,7 @@ class Assets:
 
     def file(self, name: str) -> Path | None:
         self.scan()
-        near = (folder / name.replace("\\", "/") for folder in (self.media, self._home))
+        near = (named(folder, name) for folder in (self.media, self._home))
         return self._files.get(name.lower()) or next((path for path in near if name and path.is_file()), None)
 
     def motion(self, name: str) -> Path | None:

@@ -23,7 +23,7 @@ class Document:
     """A glTF file in the making. Equal arrays are stored once, so people share what they have in common."""
 
     def __init__(self) -> None:
-        self._json: Json = {"asset": {"version": "2.0", "generator": "walkon"}, "scene": 0}
+        self._json: Json = {"asset": {"version": "2.0", "generator": "walkon", "extras": {"walkon": 1}}, "scene": 0}
         self._buffer = bytearray()
         self._views: dict[tuple[bytes, int | None, tuple[int, ...], str], int] = {}
         self._shared: dict[tuple[str, str], int] = {}

@@ -9,7 +9,7 @@ from PIL import Image
 
 from walkon.errors import InputError
 from walkon.geometry.mesh import Texture
-from walkon.text import folded
+from walkon.paths import lies_in, named
 
 MOST_PIXELS = 8192 * 8192
 MOST_PICTURE_BYTES = 256 * 2**20
@@ -29,24 +29,11 @@ def beside(model: Path, reference: str, *, search: bool = False) -> Path:
         tries += [steps[-last:] for last in (3, 2, 1)]
         tries += [[sub, *steps[-1:]] for sub in ("textures", "images", f"{model.stem}.fbm")]
     for attempt in tries:
-        if (found := _descend(folder, attempt)) and found.is_file() and found.resolve().is_relative_to(folder):
+        if lies_in(folder, found := named(folder, Path(*attempt))) and os.path.isfile(found):  # noqa: PTH113
             return found
     if outside and not search:
         raise InputError(f"'{reference[:200]}' is outside the file's folder, and walkon reads nothing from there")
     raise InputError(f"there is no '{reference[:200]}' in the file's folder")
-
-
-def _descend(folder: Path, steps: list[str]) -> Path | None:
-    for step in steps:
-        try:
-            names = sorted(entry.name for entry in folder.iterdir())
-        except OSError:
-            return None
-        alike = [step] if step in names else [name for name in names if folded(name) == folded(step)]
-        if not alike:
-            return None
-        folder /= alike[0]
-    return folder
 
 
 def as_texture(data: bytes) -> tuple[Texture, bool]:

@@ -10,7 +10,7 @@ import numpy as np
 from walkon.arrays import Floats, Row
 from walkon.body import abilities as a
 from walkon.body.abilities import ABDUCTION, FLEXION, NEGATIVE, POSITIVE, ROTATION
-from walkon.body.aids import Assistance
+from walkon.body.equipment import Assistance
 from walkon.gait import normal
 from walkon.gait.cycles import WALK_SPEEDS
 

@@ -46,7 +46,7 @@ class Chairs:
         """
         spell = self._seated.get(person)
         had = bool(spell.rider.chair.build.powered) if spell else None
-        wants = aid.name == "power-chair" if aid else None
+        wants = aid.works_as == "power-chair" if aid else None
         if had != wants:
             waypoint = _waypoint(self.rider(person) or Walker(self._walkers, person), now)
             if spell:

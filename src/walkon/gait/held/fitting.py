@@ -7,6 +7,7 @@ import numpy as np
 from walkon.arrays import Row
 from walkon.body import abilities as a
 from walkon.body.aids import SIDE_NAMES, Aid, spared_leg
+from walkon.body.equipment import KINDS
 from walkon.gait import cycles as c
 from walkon.gait.held import rows as r
 from walkon.motion import posture as p
@@ -34,7 +35,8 @@ _HANGING = 0.95  # of the arm's reach, from the shoulder down to a grip
 
 def fit(holding: Row, aid: Aid, size: Row, abilities: Row, standing: Row) -> None:
     """Fill in what a fitted aid is, and its measures. `standing` is the cycle in which the person stands."""
-    kind = holding["kind"] = _KINDS[aid.name]
+    kind = holding["kind"] = _KINDS[aid.works_as]
+    holding["model"] = list(KINDS).index(aid.name)
     paired = kind in (r.CRUTCHES, r.FRAME, r.ROLLATOR)
     holding["sides"] = [paired or aid.side in (name, "both") for name in SIDE_NAMES]
     spared = spared_leg(aid, abilities)

@@ -1,18 +1,20 @@
 """Everybody's canes, crutches, frames, rollators and braces."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
+from functools import cache
+from pkgutil import resolve_name
 
 import numpy as np
 
 from walkon.arrays import Bools, Floats, Row, Rows
 from walkon.body.aids import Aid
+from walkon.body.equipment import KINDS
 from walkon.gait.cycles import STANDING
 from walkon.gait.group import Walkers
 from walkon.gait.held import models, planning, posing
 from walkon.gait.held import rows as r
-from walkon.gait.held.brace import braces
 from walkon.gait.held.fitting import fit
 from walkon.motion.take import Placed
 from walkon.tables import Table
@@ -58,7 +60,7 @@ class HeldAids:
     def hands_in_use(self, person: int, moving: bool) -> tuple[int, ...]:
         """Someone who stands with both hands on an aid can spare either."""
         aid = self._aids.get(person)
-        if aid is None or aid.name == "ankle-brace":
+        if aid is None or aid.works_as == "ankle-brace":
             return ()
         hands = tuple(np.flatnonzero(self._current(person)["sides"]).tolist())
         return hands if moving or len(hands) == 1 else ()
@@ -137,13 +139,18 @@ class HeldAids:
 
 def _pieces(holding: Row, size: Row) -> models.Pieces:
     kind, height, k, grip_out, base_out = holding[["kind", "height", "scale", "grip_out", "base_out"]].item()
+    model = _model(int(holding["model"]))
     if kind == r.BRACE:
-        return braces(*size[["shank", "ankle", "foot_half_width", "heel", "arm_radius", "thigh_radius"]].item())
+        return model(*size[["shank", "ankle", "foot_half_width", "heel", "arm_radius", "thigh_radius"]].item())
     if kind == r.CRUTCHES:
-        return models.crutches(height, k, size["forearm"], size["arm_radius"])
-    if kind in (r.FRAME, r.ROLLATOR):
-        return (models.frame if kind == r.FRAME else models.rollator)(height, k, grip_out, base_out)
-    return (models.cane if kind == r.CANE else models.white_cane)(height, k)
+        return model(height, k, size["forearm"], size["arm_radius"])
+    return model(height, k, grip_out, base_out) if kind in (r.FRAME, r.ROLLATOR) else model(height, k)
+
+
+@cache
+def _model(number: int) -> Callable[..., models.Pieces]:
+    model: Callable[..., models.Pieces] = resolve_name(str(list(KINDS.values())[number].model))
+    return model
 
 
 def _one_step_on(walkers: Walkers, chosen: Bools) -> Walkers:

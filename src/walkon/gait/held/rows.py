@@ -23,6 +23,7 @@ HOLDING = np.dtype(
     [
         ("person", "i8"),
         ("kind", "i8"),
+        ("model", "i8"),  # the aid's place among the kinds of equipment
         ("sides", "i8", 2),  # 1 for the hands that hold it, or the legs that wear it
         ("moves_with", "i8", 2),  # for each hand, the foot in whose step its stick moves
         ("moves_first", "?"),  # before that foot lifts, rather than with it

@@ -32,7 +32,7 @@ def crouching_knees(condition: Condition) -> float:
 
 def fit_crouch(size: Row, condition: Condition, level: float) -> Row:
     aid, knees = condition.fitted[0], crouching_knees(condition)
-    if aid and aid.name == "crutches":
+    if aid and aid.works_as == "crutches":
         raise Unfit("crutches keep them upright")
     if knees < _LEAST_CROUCH:
         raise Unfit("their legs do not bend far enough, or could not lift them again")
@@ -48,7 +48,7 @@ def fit_crouch(size: Row, condition: Condition, level: float) -> Row:
 def fit_lying(size: Row, condition: Condition, level: float) -> Row:
     """On the back, by way of a crouch."""
     aid = condition.fitted[0]
-    if aid and aid.name != "ankle-brace":
+    if aid and aid.works_as != "ankle-brace":
         raise Unfit(f"they hold a {aid.name}. Change their aid first")
     hips = condition.abilities["ranges"][list(a.HIP), a.FLEXION, a.POSITIVE].min()
     if crouching_knees(condition) < DEEP_CROUCH or hips < _FOLDED_HIP:
@@ -73,7 +73,7 @@ def fit_legs(size: Row, condition: Condition, stance: Row | None, kind: int, sid
         raise Unfit("they are crouching")
     if stance is not None and stance["forward"].any():
         raise Unfit("a knee does not bend far enough")
-    if posed is None and aid and aid.name != "ankle-brace":
+    if posed is None and aid and aid.works_as != "ankle-brace":
         raise Unfit(f"they stand with a {aid.name}")
     spell = _spell(kind, size, condition, 1.7)
     spell["afoot"], spell["upper"] = posed is None, upper

@@ -9,7 +9,7 @@ import numpy as np
 
 from walkon.arrays import Floats, Row
 from walkon.body import abilities as a
-from walkon.body.aids import CHAIRS, Aid
+from walkon.body.aids import CHAIRS, Aid, kind_of
 from walkon.body.needs import leg_trouble
 from walkon.gait.orders import Point
 from walkon.motion.limbs import limb_length
@@ -21,7 +21,7 @@ EITHER = -1  # in place of a side
 _HIGHEST_STEP = 0.42  # leg lengths
 _STEEPEST, _STEEPEST_WITH_FRAME = 25.0, 10.0  # degrees
 _FRAMES, _HIGHEST_FOR_FRAME = ("walker", "rollator"), 0.16
-_AHEAD, _UNDERFOOT = {"walker": 0.3, "rollator": 0.55}, 0.4  # leg lengths
+_UNDERFOOT = 0.4  # leg lengths
 _TROUBLE = 0.35  # of a leg, from which stairs are taken one at a time
 _FREE_KNEE, _FREE_HIP = math.radians(100), math.radians(75)  # the flexion that step over step needs
 _SPARE_BEND = math.radians(14)  # a leg bends this much more in the air than when it has landed
@@ -54,13 +54,13 @@ def footing_of(size: Row, abilities: Row, aid: Aid | None) -> Footing:
     bends = [abilities["ranges"][[a.KNEE[side], a.HIP[side]], a.FLEXION, a.POSITIVE] for side in range(2)]
     stiff = [knee < _FREE_KNEE or hip < _FREE_HIP for knee, hip in bends]
     troubles = [leg_trouble(abilities, side) for side in range(2)]
-    leans = aid is not None and aid.name in ("cane", "crutches", *_FRAMES)
-    if aid is not None and aid.name in ("cane", "crutches") and aid.side in ("left", "right"):
-        troubles[(aid.side == "right") != (aid.name == "cane")] += 0.01  # the leg that it spares
+    leans = aid is not None and aid.works_as in ("cane", "crutches", *_FRAMES)
+    if aid is not None and aid.works_as in ("cane", "crutches") and aid.side in ("left", "right"):
+        troubles[(aid.side == "right") != (aid.works_as == "cane")] += 0.01  # the leg that it spares
     sound = max((1, 0), key=lambda side: steps[side] if any(stiff) else -troubles[side])
     singly = any(stiff) or leans or max(troubles) >= _TROUBLE or size["leg"] < 0.55
 
-    frame = f"a {aid.name}" if aid is not None and aid.name in _FRAMES else None
+    frame = f"a {aid.name}" if aid is not None and aid.works_as in _FRAMES else None
     if aid is not None and aid.pattern == "swing-through":
         frame = "crutches that are swung through"
     highest = min(steps[sound], _HIGHEST_FOR_FRAME if frame else math.inf)
@@ -86,12 +86,12 @@ def objection(footing: Footing, feature: Feature) -> str | None:
 
 def room_ahead(size: Row, aid: Aid | None) -> float:
     """The metres by which an aid that goes in front makes someone stop sooner."""
-    return _AHEAD.get(aid.name if aid else "", 0.0) * float(size["leg"])
+    return kind_of(aid).ahead * float(size["leg"])
 
 
 def off_stairs(place: Place, size: Row, aid: Aid | None, at: Point, level: float) -> str | None:
     """Why an aid cannot be taken up here, if it keeps people off stairs and there are some underfoot."""
-    if aid is None or (aid.name not in (*_FRAMES, *CHAIRS) and aid.pattern != "swing-through"):
+    if aid is None or (aid.works_as not in (*_FRAMES, *CHAIRS) and aid.pattern != "swing-through"):
         return None
     room = _UNDERFOOT * float(size["leg"])
     for x, z in ((room, 0.0), (-room, 0.0), (0.0, room), (0.0, -room)):

@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from ruamel.yaml import YAML
 
 from walkon.arrays import Floats, Rows
+from walkon.documents import shipped
 from walkon.geometry.rigid import Vec
 from walkon.physics.contacts import collide
 from walkon.physics.plants.foliage import Foliage
@@ -21,7 +21,7 @@ _FOLLOWING = 0.8  # seconds in which it turns most of the way to a light that ha
 
 @cache
 def species() -> dict[str, dict[str, object]]:
-    return dict(YAML(typ="safe").load(Path(__file__).with_name("species.yaml")))
+    return dict(shipped(Path(__file__).with_name("species.yaml")))
 
 
 def grown(given: Given, root: Vec, light: Floats, solids: Rows, random: np.random.Generator) -> Rows:

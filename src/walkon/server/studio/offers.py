@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from walkon.body.aids import AIDS
+from walkon.body import equipment
 from walkon.body.presets import GAITS, find_preset
 from walkon.formats import reading, registry
 from walkon.formats.places import reading as places
@@ -27,7 +27,7 @@ class Offers(Request):
         things, gaits = live.world.stage.things, (find_preset(name, Path()) for name in GAITS)
         return {
             "gaits": [{"name": gait.name, "about": gait.about, "side": gait.side} for gait in gaits],
-            "aids": AIDS,
+            "aids": list(equipment.KINDS),
             "formats": list(registry.suffixes()),
             "masses": _joint_masses(),
             "landmarks": [(name, things[name]) for name in islice(sorted(things.fixed), _MOST_LANDMARKS)],

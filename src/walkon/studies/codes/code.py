@@ -6,8 +6,9 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, model_validator
 
-from walkon.documents import Document, Number, Section, Text, Whole
+from walkon.documents import Document, Number, Section, Text, Whole, is_yaml
 from walkon.errors import InputError, suggest
+from walkon.paths import named
 
 _FOLDER = Path(__file__).parent
 BUILT_IN = ("ada", "prowag", "iso-21542", "din-18040-1", "dl-163-2006")
@@ -124,7 +125,7 @@ def read_code(name_or_path: str | os.PathLike[str], folder: Path = Path()) -> Co
     name = os.fspath(name_or_path)
     if (plain := name.strip().casefold().replace(" ", "-").replace("/", "-")) in BUILT_IN:
         path = _FOLDER / f"{plain}.yaml"
-    elif (path := folder / name).suffix.lower() not in (".yaml", ".yml"):
+    elif not is_yaml(path := named(folder, name_or_path)):
         raise InputError(
             f"there is no code '{name[:60]}'. {suggest(name, BUILT_IN)} A code of your own is a .yaml file."
         )

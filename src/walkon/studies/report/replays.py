@@ -80,7 +80,7 @@ def _figure(digest: Digest, issue: Issue, replays: Replays) -> Html:
 
 def _rides(person: Person) -> bool:
     aid = read_aid(person.arguments.get("aid"))
-    return aid is not None and aid.name in CHAIRS
+    return aid is not None and aid.works_as in CHAIRS
 
 
 def _picture(take: Take, at: Vec) -> bytes:

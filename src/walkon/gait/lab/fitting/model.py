@@ -8,8 +8,8 @@ import numpy as np
 from scipy.optimize import brentq
 
 from walkon.arrays import Floats, Row
-from walkon.body.aids import Assistance
 from walkon.body.deficits import abilities_of
+from walkon.body.equipment import Assistance
 from walkon.body.impairments import read_deficit
 from walkon.gait import cycles as c
 from walkon.gait.adapting import figure
