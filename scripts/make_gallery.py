@@ -13,6 +13,7 @@ import walkon
 from measuring.playback import played
 from measuring.signs import TARGETS, signs
 from walkon.body.presets import find_preset
+from walkon.render.camera import Camera
 from walkon.render.stills import still
 from walkon.scene.walks import straight_walk
 
@@ -121,7 +122,11 @@ def figure(value: float) -> str:
 
 def front_page() -> None:
     take = walkon.load(DOCS / "images" / "everyone.yaml").run()._take
-    still(take, 120, size=(1800, 600), view=-32.0).save(DOCS / "images" / "everyone.jpg", quality=88, optimize=True)
+    camera = Camera(eye=(-2.6, 1.9, 10.4), target=(2.2, 0.85, 2.3), fov_deg=17)
+    frames = [still(take, frame, size=(840, 300), view=camera) for frame in range(66, take.frames, 2)]
+    palette = frames[len(frames) // 2].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
+    first.save(DOCS / "images" / "everyone.gif", save_all=True, append_images=rest, duration=70, loop=0)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-# The README's picture is a frame of this scene. scripts/make_gallery.py draws it.
+# The README's picture is of this scene. scripts/make_gallery.py draws it.
 walkon: 1
 seed: 4
 seconds: 5

@@ -82,3 +82,18 @@ def test_compiling_is_announced_once(capsys):
         numba.njit(lambda: 1)()
         numba.njit(lambda: 2)()
     assert capsys.readouterr().err.count("Compiling") == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("run a.ifc -o a.glb", "study"),
+        ("check a.bvh", "convert"),
+        ("convert a.c3d -o a.glb", "gait"),
+        ("study a.bml", "run"),
+    ],
+)
+def test_a_file_that_is_given_to_the_wrong_command_is_sent_to_the_right_one(walkon, line, advice):
+    done = walkon(line, {line.split()[1]: "Anything & more"})
+    assert done.status == 2
+    assert f"Try 'walkon {advice}'" in done.errors[0]

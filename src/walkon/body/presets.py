@@ -23,7 +23,7 @@ _OTHER = {"left": "right", "right": "left", "both": None}
 _Entries = tuple[Any, ...]
 
 
-class _PresetFile(Section):
+class PresetFile(Section):
     walkon: Whole
     about: Text = ""
     side: Text = "left"
@@ -36,7 +36,7 @@ class _PresetFile(Section):
 class Preset:
     def __init__(self, path: Path, name: str) -> None:
         document = self._document = Document(path)
-        self._file = document.read(_PresetFile)
+        self._file = document.read(PresetFile)
         self.name, self.about = name, self._file.about
         with document.locating():
             self.side = choice("side", self._file.side, SIDES)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from walkon.behavior.script import PARSING_FAILURE
 from walkon.cli.inputs import ScriptFile, read_input
+from walkon.cli.misdirected import redirection
 from walkon.cli.stored import format_of, notes_on
 from walkon.documents import is_yaml
 from walkon.errors import InputError
@@ -40,6 +41,8 @@ def _count(number: int, noun: str) -> str:
 
 def examine(path: Path, things: Mapping[str, Sequence[float]]) -> tuple[Report, Rehearsal | None]:
     """Read the file and plan its scripts."""
+    if advice := redirection(("check", str(path)), str(path)):
+        return Report(str(path), unreadable=advice), None
     try:
         read_text(path)
     except InputError as error:

@@ -16,12 +16,13 @@ from walkon.cli.example import example
 from walkon.cli.gait import gait
 from walkon.cli.inspect import inspect
 from walkon.cli.messages import say
+from walkon.cli.misdirected import redirection
 from walkon.cli.rig import rig
 from walkon.cli.run import run
 from walkon.cli.serve import serve
 from walkon.cli.study import study
 from walkon.cli.walk import walk
-from walkon.errors import WalkonError
+from walkon.errors import InputError, WalkonError
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -68,7 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(f"{where}: {error.format_message().rstrip('.')}. See '{where} --help'.".replace("?.", "?"))
         return BAD_INPUT
     except WalkonError as error:
-        say(f"walkon: {error}")
+        source = error.source if isinstance(error, InputError) else None
+        say(f"walkon: {(source and redirection(arguments, source)) or error}")
         return BAD_INPUT
     except MemoryError:
         say("walkon: there is not enough memory; try fewer people or fewer seconds")

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -68,7 +69,7 @@ def read_things(written: Sequence[str] | None) -> dict[str, tuple[float, ...]]:
     """The places of the `--thing` options, by id."""
     things: dict[str, tuple[float, ...]] = {}
     for each in written or ():
-        name, _, place = (part.strip() for part in each.rpartition("="))
+        name, _, place = (part.strip() for part in unicodedata.normalize("NFC", each).rpartition("="))
         numbers = place.strip("[]()").split("," if "," in place else None)
         if not name or len(numbers) not in (2, 3):
             hint = ", with decimal points and not commas" if len(numbers) > 3 else ""

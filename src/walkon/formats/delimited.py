@@ -2,7 +2,8 @@
 
 import csv
 import math
-from collections.abc import Container, Iterable, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,6 +17,8 @@ from walkon.text import read_text
 Line: TypeAlias = tuple[int, str]  # its number in the file, and its text
 
 _MISSING = ("", "na", "n/a", "#n/a", "null", "none", "-", "-nan(ind)", "nan(ind)", "-1.#ind", "1.#qnan")
+_COMMENT = re.compile(r"\s*#(?!N/A|(DIV/0|VALUE|REF|NUM|NULL)!|NAME\?|##+[,;\t])")  # but not a spreadsheet's error
+_LATEST_HEADER = 50  # lines
 _LARGEST = 1e9
 _MOST_CELLS = 40_000_000
 _FASTEST_UNEVEN = 200.0  # frames a second; a simulation's own steps may be microseconds
@@ -25,7 +28,13 @@ _LONGEST_STEP = 0.25  # seconds
 def read_lines(path: Path) -> list[Line]:
     """The lines that hold anything but separators and comments."""
     lines = enumerate(read_text(path, max_bytes=MOST_BYTES).split("\n"), 1)
-    return [(number, text) for number, text in lines if text.strip(' \t,;"\xa0') and text.lstrip()[:1] != "#"]
+    return [(number, text) for number, text in lines if text.strip(' \t,;"\xa0') and not _COMMENT.match(text)]
+
+
+def headers(lines: Sequence[Line]) -> Iterator[tuple[int, str, list[str]]]:
+    """Titles may come first, so these are all the lines that could be the header: its place, delimiter and names."""
+    for at, line in enumerate(lines[:_LATEST_HEADER]):
+        yield at, (delimiter := delimiter_of(line[1])), cells(line, delimiter)
 
 
 def delimiter_of(header: str) -> str:

@@ -7,21 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from walkon.errors import InputError
-from walkon.formats.delimited import Line, cells, delimiter_of, evenly, numbers, read_lines, table
+from walkon.formats.delimited import Line, cells, evenly, headers, numbers, read_lines, table
 from walkon.motion.capture import Markers, MeanCurves
 
 _CURVE_COLUMNS = ("group", "variable", "percent", "mean", "sd")
 _TIME_COLUMNS = ("time_s", "time")
 _FIRST_AXIS = re.compile(r"(.+)_x(?:_(m|cm|mm))?")
 _NUMERIC = re.compile(r"^time|^(left|right|pelvis|trunk)_|_[xyz](_|$)")  # Other columns may hold remarks.
-_LATEST_HEADER = 50  # lines
 
 
 def read_gait_csv(path: Path) -> MeanCurves | Markers:
     lines = read_lines(path)
-    for at, line in enumerate(lines[:_LATEST_HEADER]):
-        delimiter = delimiter_of(line[1])
-        names = [_plain(name) for name in cells(line, delimiter)]
+    for at, delimiter, written in headers(lines):
+        names = list(map(_plain, written))
         if {"variable", "percent", "mean"} <= set(names):
             return _curves(names, lines[at + 1 :], delimiter)
         if set(_TIME_COLUMNS) & set(names) and any(map(_FIRST_AXIS.fullmatch, names)):

@@ -29,14 +29,12 @@ def read_log(path: Path, rate: float) -> Floats:
     with naming(path):
         if not (lines := delimited.read_lines(path)):
             raise InputError("the file is empty")
-        delimiter = delimited.delimiter_of(lines[0][1])
-        cells = (re.sub(r"[(\[].*", "", cell).strip().casefold() for cell in delimited.cells(lines[0], delimiter))
-        header = [re.sub(r"[ -]", "_", cell) for cell in cells]
-        wanted = [*((name, *others) for name, others in COLUMNS.items()), _TIME]
-        *places, time = (next((header.index(name) for name in names if name in header), None) for names in wanted)
+        tried = ((at, delimiter, _places(names), len(names)) for at, delimiter, names in delimited.headers(lines))
+        at, delimiter, (*places, time), width = min(tried, key=lambda header: header[2].count(None))
+        lines = lines[at:]
         if lacking := [name for name, place in zip(COLUMNS, places, strict=True) if place is None]:
             raise InputError(f"the header lacks the columns {', '.join(lacking)}", line=lines[0][0])
-        table = delimited.table(lines[1:], delimiter, len(header), set(range(len(header))) - {*places, time})
+        table = delimited.table(lines[1:], delimiter, width, set(range(width)) - {*places, time})
         times = np.arange(len(table)) / rate if time is None else table[:, time]
         if len(wrong := np.flatnonzero(~(np.diff(times, prepend=times[0]) >= 0))):
             raise InputError("the time is missing, or runs backward", line=lines[1 + wrong[0]][0])
@@ -51,3 +49,10 @@ def read_log(path: Path, rate: float) -> Floats:
                 np.interp(grid, times[known], np.unwrap(values[known], period=360) if circular else values[known])
             )
         return np.column_stack(columns)
+
+
+def _places(written: list[str]) -> list[int | None]:
+    """Of each column, and last of the time. A name may have its unit in brackets."""
+    header = [re.sub(r"[ -]", "_", re.sub(r"[(\[].*", "", cell).strip().casefold()) for cell in written]
+    wanted = [*((name, *others) for name, others in COLUMNS.items()), _TIME]
+    return [next((header.index(name) for name in names if name in header), None) for names in wanted]

@@ -43,7 +43,8 @@ def read_settings(given: Given, folder: Path, aid: Aid | None = None) -> Setting
     given = given.mapping(KEYS)
     numbers = {"sight": 2.0, "touch": 1.3} if aid and aid.works_as == "white-cane" else {}
     numbers |= {key: given.get(key).number(*ends) for key, ends in _RANGES.items() if given.has(key)}
-    path = named(folder, str(given.get("map").value)) if given.has("map") else None
+    with given.locating():
+        path = named(folder, str(given.get("map").value)) if given.has("map") else None
     if path and (unknown := set(CognitiveMap(path).sensors) - set(SENSORS)):
         raise given.get("map").error(f"a pedestrian has no sensor '{min(unknown)}'; theirs are {', '.join(SENSORS)}")
     return Settings(**numbers, speaks=given.get("speaks", False).flag(), map=path)

@@ -232,7 +232,7 @@ class Mind:
     def _turn_to(self, sound: Vec) -> None:
         """Somebody who is standing idle turns round, and anybody else their head."""
         target, idle = as_target(sound), not self._performer.runs
-        self._tell("heard", at=target)
+        self._tell("heard", at=[float(each) for each in sound])
         self._send(
             element("gaze", target=target, start=0, end=2.5) + element("locomotion", facing=target, start=0.3) * idle
         )

@@ -11,7 +11,7 @@ Signal: TypeAlias = Mapping[str, str]  # a kind of behaviour with its lexeme, an
 ANY, AIMED = "any", "aimed"  # the entries for a type that is not listed, and for an intention with a target
 
 
-class _File(Section):
+class IntentionsFile(Section):
     walkon: Whole
     intentions: dict[str, dict[str, list[dict[str, Text]]]]
 
@@ -23,7 +23,7 @@ class Lexicon:
         self.tags: list[str] = []
         for path in paths:
             document = Document(path)
-            for tags, types in document.read(_File).intentions.items():
+            for tags, types in document.read(IntentionsFile).intentions.items():
                 for names, signals in types.items():
                     if not all(signals):
                         raise document.error("write a behaviour as {gesture: WAVE}", "intentions", tags, names)

@@ -165,6 +165,8 @@ def _split(data: bytes) -> tuple[bytes, memoryview]:
     if kind != b"JSON":
         raise InputError("the file is damaged: its first chunk is not JSON")
     chunk = memoryview(data)[20 + size + -size % 4 :]
+    if bytes(chunk[4:8]) == b"BIN\0" and int.from_bytes(chunk[:4], "little") > len(chunk):
+        raise InputError(f"the file is cut short: its binary chunk has {len(chunk):,} bytes, fewer than it declares")
     return data[20 : 20 + size].rstrip(b"\0"), chunk[8:] if bytes(chunk[4:8]) == b"BIN\0" else memoryview(b"")
 
 

@@ -24,7 +24,7 @@ class Overrides:
     lines: Mapping[str, int] = field(default_factory=dict, compare=False)  # where it has each joint
 
 
-class _MapFile(Section):
+class JointMapFile(Section):
     walkon: Whole
     unit: Text | None = None
     up: Text | None = None
@@ -48,7 +48,7 @@ def read_overrides(
 
 def _read_map(path: str | os.PathLike[str]) -> Overrides:
     document = Document(path)
-    entry = document.read(_MapFile)
+    entry = document.read(JointMapFile)
     joints = entry.joints or {}
     for name in joints:
         if name not in JOINTS:

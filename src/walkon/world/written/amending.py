@@ -28,7 +28,7 @@ class _List:
 
 _SHAPE = "outline at size facing level name"
 # In the order of reading, since a part may stand on or name those before it.
-_LISTS = {
+LISTS = {
     "storeys": _List("storeys", grounds.storey, "level name"),
     "floors": _List("areas", grounds.floor, "outline level"),
     "nodes": _List("junctions", streets.node, "at kind height width tags"),
@@ -51,7 +51,7 @@ _ON_STREETS = {
     "kerbs": _List("junctions", streets.kerb, "height"),
     "crossings": _List("ways", streets.crossing, "nodes width slope signals green name tags"),
 }
-KEYS = (*_LISTS, "remove", "open_ground")
+KEYS = (*LISTS, "remove", "open_ground")
 
 
 def amended(site: Site, changes: object, keys: Keys = ("place",)) -> Site:
@@ -64,7 +64,7 @@ def amended(site: Site, changes: object, keys: Keys = ("place",)) -> Site:
     ):
         site = _without(site, each)
     written: set[str] = set()
-    for kind, usual in _LISTS.items():
+    for kind, usual in LISTS.items():
         entries = whole.get(kind, ()).items(0, MOST_ENTRIES, f"a list of at most {MOST_ENTRIES} {kind}")
         for number, given in enumerate(entries, 1):
             site = _with(site, _ON_STREETS.get(kind, usual) if site.ways else usual, given, number, written)
