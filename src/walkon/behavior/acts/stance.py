@@ -6,6 +6,7 @@ from walkon.behavior.acts.act import HOLDING, LEGS, RIGID, SEVEN_POINTS, WAITING
 from walkon.behavior.acts.attributes import Attributes
 from walkon.behavior.acts.expressivity import described
 from walkon.behavior.acts.getting_there import LEG_POSES, QUICKEST, STANCES, Change
+from walkon.behavior.acts.joint_moves import joint_move
 from walkon.behavior.acts.poses import NEUTRAL, Poses, Wanted, nearest_pose
 from walkon.behavior.lexicon.entries import Names
 from walkon.behavior.lexicon.matching import find, spelled, words_in
@@ -213,4 +214,8 @@ def substitute_pose(name: str, attributes: Attributes, situation: Situation) -> 
     return act
 
 
-KINDS = {"posture": plan_posture, "postureShift": plan_posture, **dict.fromkeys(_ELEMENTS, plan_part)}
+def _plan_passing_posture(attributes: Attributes, situation: Situation) -> Act:
+    return joint_move(attributes, situation) or plan_posture(attributes, situation)
+
+
+KINDS = {"posture": _plan_passing_posture, "postureShift": plan_posture, **dict.fromkeys(_ELEMENTS, plan_part)}

@@ -111,7 +111,7 @@ class Composer:
             )
         elif main and main != "-":
             given[{"gaze": "target", "pointing": "target", "saccade": "mode"}.get(kind, "lexeme")] = main
-        if kind in _SCALED:
+        if kind in _SCALED or (kind == "posture" and "amount" in given):
             full = self.number("amount", given.get("amount") or "0.8", intention.line) or 0.0
             given["amount"] = f"{full * intention.strength:.3g}"
         elif kind == "gaze" and not given.get("target"):

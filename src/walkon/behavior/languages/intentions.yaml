@@ -179,23 +179,31 @@ intentions:
     trunk-bend-right: [{torso: LEANING_RIGHT, holds: yes}]
     trunk-turn-left: [{torso: TURNED_LEFT, holds: yes}]
     trunk-turn-right: [{torso: TURNED_RIGHT, holds: yes}]
-    pelvis-left: [{torso: LEANING_RIGHT, holds: yes, near: yes}]
-    pelvis-right: [{torso: LEANING_LEFT, holds: yes, near: yes}]
-    pelvis-turn-left: [{torso: TURNED_LEFT, holds: yes, near: yes}]
-    pelvis-turn-right: [{torso: TURNED_RIGHT, holds: yes, near: yes}]
-    # With left- or right- before it, each of these is made by that hand.
-    arm-front: [{gesture: AHEAD, holds: yes, near: yes}]
-    arm-back: [{gesture: BEHIND, holds: yes, near: yes}]
-    arm-abduct: [{gesture: SPREAD, holds: yes, near: yes}]
-    arm-adduct: [{gesture: ACROSS, holds: yes, near: yes}]
-    forearm-flex: [{gesture: BEAT_HIGH, holds: yes, near: yes}]
-    forearm-turn-left forearm-turn-right hand-open: [{gesture: OFFER, holds: yes, near: yes}]
-    hand-back: [{gesture: STOP, holds: yes, near: yes}]
-    hand-forward: [{gesture: BECKON, holds: yes, near: yes}]
-    hand-abduct hand-adduct: [{gesture: FLICK, holds: yes, near: yes}]
-    leg-adduct: [{legs: LEGS_CROSSED, holds: yes, near: yes}]
-    leg-abduct leg-front leg-back leg-turn-left leg-turn-right calf-flex: [{legs: LEGS_OPEN, holds: yes, near: yes}]
-    foot-up foot-down foot-abduct foot-adduct forefoot-up forefoot-down: [{legs: LEGS_OPEN, holds: yes, near: yes}]
+    pelvis-left pelvis-right pelvis-turn-left pelvis-turn-right: [{posture: $type, part: WHOLEBODY, amount: 1, holds: yes}]
+    left-arm-front left-arm-back left-arm-abduct left-arm-adduct:
+      [{posture: $type, part: LEFT_ARM, amount: 1, holds: yes}]
+    left-forearm-flex left-forearm-turn-left left-forearm-turn-right:
+      [{posture: $type, part: LEFT_ARM, amount: 1, holds: yes}]
+    left-hand-forward left-hand-back left-hand-abduct left-hand-adduct left-hand-open:
+      [{posture: $type, part: LEFT_ARM, amount: 1, holds: yes}]
+    right-arm-front right-arm-back right-arm-abduct right-arm-adduct:
+      [{posture: $type, part: RIGHT_ARM, amount: 1, holds: yes}]
+    right-forearm-flex right-forearm-turn-left right-forearm-turn-right:
+      [{posture: $type, part: RIGHT_ARM, amount: 1, holds: yes}]
+    right-hand-forward right-hand-back right-hand-abduct right-hand-adduct right-hand-open:
+      [{posture: $type, part: RIGHT_ARM, amount: 1, holds: yes}]
+    left-leg-front left-leg-back left-leg-abduct left-leg-adduct left-leg-turn-left left-leg-turn-right:
+      [{posture: $type, part: LEFT_LEG, amount: 1, holds: yes}]
+    left-calf-flex left-foot-up left-foot-down left-foot-abduct left-foot-adduct:
+      [{posture: $type, part: LEFT_LEG, amount: 1, holds: yes}]
+    left-forefoot-up left-forefoot-down:
+      [{posture: $type, part: LEFT_LEG, amount: 1, holds: yes}]
+    right-leg-front right-leg-back right-leg-abduct right-leg-adduct right-leg-turn-left right-leg-turn-right:
+      [{posture: $type, part: RIGHT_LEG, amount: 1, holds: yes}]
+    right-calf-flex right-foot-up right-foot-down right-foot-abduct right-foot-adduct:
+      [{posture: $type, part: RIGHT_LEG, amount: 1, holds: yes}]
+    right-forefoot-up right-forefoot-down:
+      [{posture: $type, part: RIGHT_LEG, amount: 1, holds: yes}]
 
   # The acts of MPML's <play>, which are mostly Microsoft Agent's, and the animations of AML
   act:

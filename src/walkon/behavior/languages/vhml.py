@@ -71,7 +71,9 @@ class _Text:
             repeats = given.get("repeat") if name in ("agree", "disagree", "nod", "shake") else None
             return "vhml", name, {"repetition": repeats} if repeats else {}
         if side in ("left", "right") and lexicon.knows("vhml", rest):
-            return "vhml", rest, {"mode": f"{side.upper()}_HAND"} if "arm" in rest or "hand" in rest else {}
+            return "vhml", rest, {}
+        if lexicon.knows("vhml", f"right-{name}"):
+            return "vhml", f"right-{name}", {}
         if lexicon.knows(tag := {"affective": "emotion"}.get(name, name)):  # APML has FML's tags.
             return tag, given.get("type", ""), {}
         return None
