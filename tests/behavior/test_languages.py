@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 import walkon
+from measuring.faces import pitch
 from measuring.feedback import Told
-from measuring.performing import perform
+from measuring.measures import gaze_error
+from measuring.performing import perform, warnings
 from walkon.behavior.languages.lexicon import ANY, built_in
 from walkon.behavior.reader import load_script, read_script
 from walkon.behavior.writer import as_bml
@@ -112,7 +114,7 @@ def test_aml_adds_up_its_start_times():
 
 def test_every_entry_of_the_lexicon_is_performed_as_written():
     lexicon, wrong = built_in(), []
-    for tag in lexicon.tags:
+    for tag in (each for each in lexicon.tags if each != "personality"):
         entries = {str(lexicon.signals(tag, name)): name for name in (*lexicon.types(tag), ANY)}
         names = [name for signals, name in entries.items() if "$type" not in signals and signals != "None"]
         target = 'target="box"' if tag == "gaze" else ""
@@ -190,3 +192,76 @@ def test_any_value_gives_blocks_or_an_input_error(script):
         except walkon.InputError:
             continue
         assert len(read_script(as_bml(blocks))) == len(blocks)
+
+
+def presented(agent, action):
+    script = f'<mpml><head><agent id="ana" {agent}/></head><body>{action}</body></mpml>'
+    recording, play = perform(script, fps=15)
+    assert not warnings(recording)
+    return recording, play
+
+
+def test_an_active_agent_gestures_wider_and_speaks_faster():
+    plays = [presented(f'activity="{each}"', '<play act="explain"/>')[1] for each in (0, 100)]
+    calm, lively = (np.ptp(play.at("l_radiocarpal") - play.at("r_radiocarpal"), axis=0)[0] for play in plays)
+    assert lively > calm + 0.1
+    said = [presented(f'activity="{each}"', "<speak>The ramp is over there.</speak>")[0] for each in (0, 100)]
+    slow, fast = (len(each._take.utterances[0].samples) for each in said)
+    assert slow > 1.2 * fast
+
+
+def test_an_agreeable_agent_smiles_more():
+    for action in ('<play act="pleased"/>', "<speak>The ramp is over there.</speak>"):
+        plays = (presented(f'agreeableness="{each}"', action)[1] for each in (0, 100))
+        cold, warm = (play.face("mouthSmileLeft").max() for play in plays)
+        assert warm > cold + 0.15
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        '<mpml><agent id="ana" voice="{}"/><speak>We are all on our way.</speak></mpml>',
+        '<fml-apml><bml><speech><tm id="a"/>We are all on our way.</speech></bml>'
+        '<fml><personality voice="{}"/></fml></fml-apml>',
+    ],
+)
+def test_a_personality_has_a_voice(script):
+    said = (perform(script.format(voice), fps=5)[0]._take.utterances[0] for voice in ("male", "female"))
+    low, high = (np.median(pitch(each.samples, each.rate)) for each in said)
+    assert high > 1.4 * low
+
+
+def test_fmls_personality_stance_and_reason_show_in_the_face():
+    def most(fml, shape="mouthSmileLeft"):
+        recording, play = perform(f"<fml>{fml}</fml>", {"box": (1, 1.5, 2)}, fps=10)
+        assert not warnings(recording)
+        return play.face(shape).max()
+
+    full = most('<affect type="joy" stance="intended"/>')
+    assert most('<affect type="joy" stance="leaked"/>') < 0.7 * full
+    assert most('<personality type="unfriendly"/><affect type="joy"/>') < 0.8 * full
+    plain, rejecting = (most(f'<gaze target="box" reason="{why}"/>', "browDownLeft") for why in ("x", "a_rejection"))
+    assert rejecting > plain + 0.15
+
+
+@pytest.mark.parametrize(("priority", "target"), [("low", "box"), ("highest", "cup")])
+def test_the_gaze_of_higher_priority_has_the_eyes(priority, target):
+    things = {"box": (1, 1.5, 2), "cup": (-1, 1.5, 2)}
+    script = f"""<fml><gaze target="box" priority="high" start="0" end="5"/>
+    <gaze target="cup" priority="{priority}" start="1" end="4"/></fml>"""
+    _, play = perform(script, things, fps=10)
+    assert gaze_error(play, things[target])[play.frame(3)] < 3
+
+
+@pytest.mark.parametrize(
+    "element",
+    [
+        '<personality activity="200"/>',
+        '<personality type="shy"/>',
+        '<affect type="joy" stance="odd"/>',
+        '<gaze target="box" priority="odd"/>',
+    ],
+)
+def test_a_bad_trait_is_reported_at_its_line(element):
+    (block,) = read_script(f"<fml>\n{element}</fml>")
+    assert [each.line for each in block.problems] == [2]

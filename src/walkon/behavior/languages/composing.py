@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from walkon.behavior.dialects import SPELLINGS
 from walkon.behavior.languages.lexicon import Lexicon, Signal, built_in
+from walkon.behavior.languages.personality import TYPES, Personality
 from walkon.behavior.references import read_reference
 from walkon.behavior.script import BEHAVIOR_TYPE_NOT_SUPPORTED, PARSING_FAILURE, SUBSTITUTED, Element, Problem
 from walkon.errors import InputError, suggest
@@ -40,10 +41,43 @@ class Composer:
     def __init__(self, problems: list[Problem], lexicon: Lexicon | None = None, taken: Iterable[str] = ()) -> None:
         self.problems, self.lexicon = problems, lexicon or built_in()
         self.members: list[Element] = []
+        self.personality = Personality()
         self._taken, self._numbers = set(taken), Counter[str]()
 
     def block(self, line: int, attributes: Mapping[str, str]) -> Element:
-        return Element("bml", {"walkon:dialect": "lenient", **attributes}, tuple(self.members), line)
+        members = tuple(self._voiced(each) if each.name == "speech" else each for each in self.members)
+        return Element("bml", {"walkon:dialect": "lenient", **attributes}, members, line)
+
+    def read_personality(self, element: Element) -> Personality:
+        """Of MPML's <agent> or FML's <personality>. Each trait runs from 0 to 100."""
+        given, line = element.attributes, element.line
+        kind = given.get("type", "").lower() if element.local_name == "personality" else ""
+        if kind and kind not in TYPES:
+            message = f"there is no personality '{kind}', so it is left out. {suggest(kind, TYPES)}"
+            self.warn(BEHAVIOR_TYPE_NOT_SUPPORTED, message, line)
+        traits = list(TYPES.get(kind, (0.0, 0.0)))
+        for place, key in enumerate(("agreeableness", "activity")):
+            value = self.number(key, given.get(key), line)
+            if value is not None and 0 <= value <= 100:
+                traits[place] = value / 50 - 1
+            elif value is not None:
+                self.warn(PARSING_FAILURE, f"{key} is ignored: it is {value:g}, and must be from 0 to 100.", line)
+        return Personality(traits[0], traits[1], given.get("voice", "").strip() or None)
+
+    def _voiced(self, speech: Element) -> Element:
+        """A rate that the speech has already stands."""
+        if rate := self.personality.rate():
+            speech = replace(speech, attributes={"rate": rate, **speech.attributes})
+        if not (speaker := self.personality.speaker()):
+            return speech
+
+        def spoken(holder: Element) -> Element:
+            return replace(holder, content=(Element("voice", speaker, holder.content, holder.line),))
+
+        if not any(child.name in ("text", "description") for child in speech.children):
+            return spoken(speech)
+        content = (spoken(it) if isinstance(it, Element) and it.name == "text" else it for it in speech.content)
+        return replace(speech, content=tuple(content))
 
     def new_id(self, stem: str) -> str:
         while True:
@@ -70,6 +104,12 @@ class Composer:
                 BEHAVIOR_TYPE_NOT_SUPPORTED, f"the lexicon has no {what}, so it is left out. {hint}", intention.line
             )
         return [self._add_signal(signal, intention) for signal in signals or () if "prosody" not in signal]
+
+    def show_temper(self, speech: str, line: int) -> None:
+        """The face that somebody's agreeableness gives them while they speak with no emotion."""
+        if kind := self.personality.agreeableness:
+            name, times = "agreeable" if kind > 0 else "disagreeable", (f"{speech}:start", f"{speech}:end")
+            self.show(Intention("temper", name, line, *times, strength=abs(kind)))
 
     def warn(self, kind: str, message: str, line: int, behavior: str | None = None) -> None:
         self.problems.append(Problem(kind, message, behavior, line))
@@ -104,6 +144,8 @@ class Composer:
         holds, near = given.pop("holds", None), given.pop("near", None)
         if kind != "gesture":
             given.pop("tmp", None)
+        else:
+            given = {**self.personality.gesture(), **given}
         content: tuple[Element, ...] = ()
         if kind in ("posture", "postureShift"):
             content = (
@@ -113,7 +155,8 @@ class Composer:
             given[{"gaze": "target", "pointing": "target", "saccade": "mode"}.get(kind, "lexeme")] = main
         if kind in _SCALED or (kind == "posture" and "amount" in given):
             full = self.number("amount", given.get("amount") or "0.8", intention.line) or 0.0
-            given["amount"] = f"{full * intention.strength:.3g}"
+            amount = full * intention.strength
+            given["amount"] = f"{min(amount * self.personality.gain(kind, main), max(amount, 1.0)):.3g}"
         elif kind == "gaze" and not given.get("target"):
             angle = self.number("offsetAngle", given.get("offsetangle"), intention.line) or 0.0
             given["offsetangle"] = f"{angle * intention.strength:.3g}"

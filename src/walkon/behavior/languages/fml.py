@@ -1,5 +1,6 @@
 """FML, which says what a speaker means: Greta's FML-APML, and ICT's inside <act>."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TypeAlias
@@ -8,10 +9,12 @@ from walkon.behavior.languages.composing import Composer, Intention, later
 from walkon.behavior.languages.lexicon import built_in, extended
 from walkon.behavior.languages.text import say, words_of
 from walkon.behavior.references import file_beside, read_reference
-from walkon.behavior.script import Element, Problem, SyncRef
-from walkon.errors import InputError
+from walkon.behavior.script import PARSING_FAILURE, Element, Problem, SyncRef
+from walkon.errors import InputError, suggest
 
 _REGULATIONS = {"fake": 0.8, "inhibited": 0.3, "inhibit": 0.3}  # how much of the emotion shows
+_STANCES = {"intended": 1.0, "voluntary": 1.0, "leaked": 0.5, "involuntary": 0.5}  # the same, by an affect's stance
+_PRIORITIES = {"lowest": 0.0, "low": 0.25, "normal": 0.5, "medium": 0.5, "high": 0.75, "highest": 1.0}
 _LONGEST_CHAIN = 100  # of intentions that are timed by one another
 _TARGETS = ("target", "ref_id")
 _TYPES = ("type", "gaze-type", "prop_value", "ref_type", "name")
@@ -30,9 +33,14 @@ def compile_fml(root: Element, source: str | None, problems: list[Problem]) -> I
         raise InputError(str(error), source=source, line=lists[0].line) from None
     composer = Composer(problems, lexicon, (child.attributes.get("id", "") for child in own.children))
     is_greta = root.local_name == "fml-apml"
-    speech = _add_written(composer, own, is_greta)
-
     elements, previous = [each for holder in lists for each in holder.descendants()], None
+    for element in elements:
+        if element.local_name == "personality":
+            composer.personality = composer.read_personality(element)
+    speech = _add_written(composer, own, is_greta)
+    if speech and not any(each.local_name in ("emotion", "affect", "mood") for each in elements):
+        composer.show_temper(speech, root.line)
+
     named = {each.attributes.get("id"): each for each in reversed(elements) if each.attributes.get("id") != speech}
     for element in elements:
         if element.local_name == "turn" and "type" not in element.attributes:
@@ -43,6 +51,8 @@ def compile_fml(root: Element, source: str | None, problems: list[Problem]) -> I
             timed = (f"{speech}:start", f"{speech}:end") if speech else (previous and f"{previous}:end", None)
             intention = replace(intention, start=timed[0], end=intention.end or timed[1])
         previous = next(iter(composer.show(intention)), previous)
+        if element.local_name == "gaze":
+            _show_reason(composer, element.attributes.get("reason", ""), intention)
 
     shared = {key: root.attributes[key] for key in ("id", "composition") if is_greta and key in root.attributes}
     dialect = {"walkon:dialect": "greta" if is_greta else "smartbody" if len(own.children) > 1 else "lenient"}
@@ -81,6 +91,30 @@ def _show_turn(composer: Composer, turn: Element, speech: str | None) -> None:
             composer.show(Intention("turn", kind, turn.line, time, optional=True))
 
 
+def _show_reason(composer: Composer, reason: str, gaze: Intention) -> None:
+    """A reason is free text, such as `planning_speech_rejection`. The last word that the lexicon has is the nearest."""
+    known = [word for word in re.findall("[a-z]+", reason.lower()) if composer.lexicon.knows("reason", word)]
+    if known:
+        composer.show(Intention("reason", known[-1], gaze.line, gaze.start, gaze.end))
+
+
+def _share_shown(composer: Composer, affect: Element) -> float:
+    stance = affect.attributes.get("stance", "").lower()
+    if stance and stance not in _STANCES:
+        message = f"the stance '{stance}' is ignored. {suggest(stance, _STANCES)}"
+        composer.warn(PARSING_FAILURE, message, affect.line)
+    return _STANCES.get(stance, 1.0)
+
+
+def _rank(composer: Composer, element: Element) -> float | None:
+    """By `priority`, which is a word or a number, or else by `importance`."""
+    written = element.attributes.get("priority", "").lower()
+    if written in _PRIORITIES:
+        return _PRIORITIES[written]
+    key = "priority" if written else "importance"
+    return composer.number(f"the {key}", element.attributes.get(key), element.line)
+
+
 def _intention(composer: Composer, element: Element, speech: str | None, named: _Named) -> Intention:
     given, tag, line = element.attributes, element.local_name, element.line
     kind = next((given[key] for key in _TYPES if given.get(key)), "")
@@ -90,7 +124,9 @@ def _intention(composer: Composer, element: Element, speech: str | None, named: 
         kind, strength = f"not-{kind}" if value < 0 else kind, min(abs(value), 1.0)
     if tag == "emphasis":
         kind = kind or given.get("level", "")
-    importance = composer.number("the importance", given.get("importance"), line)
+    if tag in ("affect", "emotion"):
+        strength *= _share_shown(composer, element)
+    importance = _rank(composer, element)
     start, end = (_from_speech(_time_of(element, key, named), speech) for key in ("start", "end"))
     ranked = {} if importance is None else {"priority": f"{importance:g}"}
     return Intention(tag, kind, line, start, end, strength, target, ranked)

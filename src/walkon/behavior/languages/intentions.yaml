@@ -123,6 +123,16 @@ intentions:
     cursory cursor weak-focus: [{gaze: $target, influence: EYES}]
     focus: [{gaze: $target, influence: SHOULDER}]
     look any: [{gaze: $target}]
+  reason:  # A word of a gaze's reason
+    listen listening interpret attend monitor expect: [{faceLexeme: INTEREST, amount: 0.5}]
+    think thinking plan planning remember remembering: [{faceLexeme: THINKING, amount: 0.6}]
+    reject rejection reluctant disagree: [{faceLexeme: FROWN, amount: 0.4}]
+    accept acceptance agree greet greeting: [{faceLexeme: SMILE_SMALL}]
+    surprise unexpected startle: [{faceLexeme: SURPRISE, amount: 0.5}]
+    avoid shame embarrassment: [{faceLexeme: WORRY, amount: 0.5}]
+  temper:  # The face of a speaker who has a personality and shows no emotion
+    agreeable: [{faceLexeme: SMILE, amount: 0.3}]
+    disagreeable: [{faceLexeme: FROWN, amount: 0.3}]
   appraisal:
     desirability: [{faceLexeme: SMILE}]
     not-desirability: [{faceLexeme: SADNESS}]

@@ -32,6 +32,7 @@ class _Presentation:
             _name_of(each): each for each in reversed(everything) if each.local_name == "agent" and _name_of(each)
         }
         self.agents = dict(reversed(self.agents.items()))
+        self._personalities = {name: Composer(problems).read_personality(each) for name, each in self.agents.items()}
         self.placed = {
             name: each for name, each in self.agents.items() if {"spot", "location", "x"} & {*each.attributes}
         }
@@ -62,6 +63,7 @@ class _Presentation:
 
     def action(self, element: Element, agent: str | None, mood: str | None, after: list[str]) -> str:
         name, given, line, composer = element.local_name, element.attributes, element.line, Composer(self._problems)
+        composer.personality = self._personalities.get(agent or "", composer.personality)
         if name == "speak":
             mood = next((_mood_of(each) for each in element.descendants() if each.local_name == "emotion"), mood)
             voice = next(
@@ -71,6 +73,8 @@ class _Presentation:
             speech = say(composer, words_of(element.text or given.get("text", ""), line), {"policy": "queue", **manner})
             if mood:
                 composer.show(Intention("emotion", mood, line, f"{speech}:start", f"{speech}:end"))
+            else:
+                composer.show_temper(speech, line)
         elif name == "move":
             composer.add("locomotion", line, {"target": self._place(composer, given, line), "facing": "0"})
         elif name == "page":
