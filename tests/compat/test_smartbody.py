@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import walkon
+from measuring.joints import angle
 from measuring.measures import angle_between, gaze_error, knee_flexion, worst_slide
-from measuring.performing import warnings
+from measuring.performing import perform, warnings
 from measuring.playback import played
 from walkon.cli.main import main
 from walkon.compat import smartbody
@@ -187,7 +188,7 @@ def run(tmp_path, capsys, code):
 
 def test_the_command_runs_python_2_and_says_what_has_no_counterpart(tmp_path, capsys):
     code = """print "Starting %s" % 'demo'  # a comment
-getCamera().setEye(0, 1.7, 2)
+getCamera().setUpVector(SrVec(1, 0, 0))
 brad = scene.createCharacter('ChrBrad', '')
 if True: print 'a', "#b"
 brad.setPhysicsEnabled(True)
@@ -195,7 +196,7 @@ bml.execBML('ChrBrad', '<head type="NOD"/>')
 """
     status, out, errors = run(tmp_path, capsys, code)
     assert (status, out.splitlines()[:2]) == (0, ["Starting demo", "a #b"])
-    assert "demo.py:2: warning NO_COUNTERPART: the camera" in errors
+    assert "demo.py:2: warning NO_COUNTERPART: setUpVector" in errors
     assert "demo.py:5: warning NO_COUNTERPART: SBCharacter.setPhysicsEnabled" in errors
     assert '"stroke"' in (tmp_path / "out.jsonl").read_text()
 
@@ -230,3 +231,41 @@ def test_a_loaded_script_is_an_ordinary_scene(tmp_path):
     loaded = smartbody.load(tmp_path / "demo.py")
     assert isinstance(loaded, walkon.Scene)
     assert loaded.people["a"].at == pytest.approx((2, 0, 0))
+
+
+def limited(corpus, folder, joint, channel):
+    """SmartBody's common skeleton, with one more channel on a joint."""
+    text = (corpus / "smartbody" / "common.sk").read_text()
+    at = text.index("channel Quat", text.index(f"joint {joint}\n"))
+    (folder / "limited.sk").write_text(f"{text[:at]}channel {channel}\n{text[at:]}")
+    return folder / "limited.sk", text[:at].count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("joint", "channel", "tag", "axis", "most"),
+    [
+        ("l_elbow", "YRot 0 lim 0 -40", "left-forearm-flex", "flexion", 40),
+        ("r_elbow", "YRot 0 lim 0 40", "right-forearm-flex", "flexion", 40),
+        ("l_shoulder", "ZRot 0 lim -120 -50", "left-arm-abduct", "abduction", 40),
+    ],
+)
+def test_a_limit_in_a_skeletons_file_is_a_range(corpus, tmp_path, joint, channel, tag, axis, most):
+    path, _ = limited(corpus, tmp_path, joint, channel)
+    script = f'<vhml><{tag} duration="2s"/>Look.</vhml>'
+    smartbody.reset(tmp_path)
+    scene.loadAssetsFromPath(".")
+    scene.createCharacter("ana", "").setSkeleton(scene.createSkeleton("limited.sk"))
+    bml.execBML("ana", script)
+    for play in (played(record(2, fps=10)), perform(script, fps=10, seconds=2, body=path)[1]):
+        assert angle(play, joint, axis).max() == pytest.approx(most, abs=4)
+
+
+def test_a_limit_on_a_position_is_reported_at_the_skeletons_line(corpus, tmp_path):
+    _, line = limited(corpus, tmp_path, "l_elbow", "XPos 0 lim 0 -180")
+    smartbody.reset(tmp_path)
+    scene.loadAssetsFromPath(".")
+    with pytest.warns(NoCounterpart, match=f"limited.sk:{line}: the limit on 'l_elbow' is left out"):
+        scene.createCharacter("ana", "").setSkeleton(scene.createSkeleton("limited.sk"))
+    path, line = limited(corpus, tmp_path, "l_elbow", "YRot 0 lim 0 far")
+    with pytest.raises(walkon.InputError, match=f"limited.sk:{line}"):
+        walkon.Scene().add_person("ana", body=path)

@@ -62,3 +62,5 @@ class Body:
     age: float  # years
     skin: Callable[[], Skin]
     lacks: tuple[str, ...] = ()  # what it cannot show, of "arms", "head", "fingers", "eyes" and "face"
+    ranges: tuple[Mapping[str, object], ...] = ()  # those that its file states, written as impairments are
+    sites: Mapping[str, tuple[int, Floats]] = field(default_factory=dict)  # its file's: a joint, and the way from it

@@ -1,7 +1,7 @@
 """Reads SmartBody's motions (.skm), each on a skeleton (.sk)."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,11 +11,11 @@ import numpy as np
 from walkon.arrays import Floats
 from walkon.errors import InputError
 from walkon.formats.nodes import Nodes, compose
-from walkon.formats.smartbody_skeleton import WIDTHS, Joint, Rig, read_rig, tokens_of
+from walkon.formats.smartbody_skeleton import TURNS, WIDTHS, Joint, Rig, read_rig, tokens_of
 from walkon.formats.tokens import Tokens, check_size, naming, siblings
 from walkon.geometry import quat
 from walkon.motion.capture import MOST_BYTES
-from walkon.motion.figure import Figure, Stated
+from walkon.motion.figure import Figure, Limit, Stated
 from walkon.text import read_text
 
 # Two names mislead: SmartBody's emphasis is BML's stroke, and its stroke is the end of BML's.
@@ -60,7 +60,18 @@ def read_smartbody(path: Path, skeleton: Path | None = None, *, likely: Path | N
             fps, local = _sampled(motion, rig.joints)
         clips[path.stem] = replace(nodes.clip(fps, local), syncs=motion.syncs)
     kind = "SmartBody motion" if motion else "SmartBody skeleton"
-    return Figure(str(path), kind, nodes.skeleton, None, clips, (), Stated(rig.unit, "+y", "+z"), tuple(notes))
+    stated, limits = Stated(rig.unit, "+y", "+z"), () if motion else tuple(_limits(rig, nodes.skeleton.names))
+    return Figure(str(path), kind, nodes.skeleton, None, clips, (), stated, tuple(notes), limits)
+
+
+def _limits(rig: Rig, names: Sequence[str]) -> Iterator[Limit]:
+    for name, joint in zip(names, rig.joints, strict=True):
+        for kind, (line, ends) in joint.limits.items():
+            if kind in TURNS:
+                axis, rest = quat.rotate(quat.inverse(joint.after), np.eye(3)[TURNS[kind]]), sum(joint.channels[kind])
+                yield Limit(name, line, axis, (min(ends) - rest, max(ends) - rest))
+            else:
+                yield Limit(name, line, None)
 
 
 def _read_motion(tokens: Tokens) -> _Motion:

@@ -13,6 +13,7 @@ from walkon.text import read_text
 
 # The numbers in each kind of channel. Quat's three are an axis times an angle in radians.
 WIDTHS = dict.fromkeys(("xpos", "ypos", "zpos", "xrot", "yrot", "zrot", "twist"), 1) | {"swing": 2, "quat": 3}
+TURNS = {"xrot": 0, "yrot": 1, "zrot": 2, "twist": 2}  # the channels that turn about one axis
 
 _WORD = re.compile(r'#.*|"[^"]*"|[{};]|[^\s{};#]+')
 _UNIT = re.compile(r"#.*\bUnits:\s*(mm|cm|m|in|ft)\b", re.IGNORECASE)
@@ -31,6 +32,7 @@ class Joint:
     after: Floats = field(default_factory=quat.identity)
     euler: str = "YXZ"  # the first turn first
     channels: dict[str, list[float]] = field(default_factory=dict)  # by kind, with the values at rest if there are any
+    limits: dict[str, tuple[int, list[float]]] = field(default_factory=dict)  # by kind of channel, with the line
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,4 +145,5 @@ def _read_channel(tokens: Tokens, joint: Joint) -> None:
     elif WIDTHS[kind] == 1 and tokens.at_number():
         joint.channels[kind] = [tokens.number("a value")]
     while tokens.peek() in ("free", "frozen", "lim") or tokens.at_number():
-        tokens.take("")
+        if tokens.take("").casefold() == "lim":
+            joint.limits[kind] = tokens.line, tokens.numbers(2, "one of a limit's two numbers") if kind in TURNS else []

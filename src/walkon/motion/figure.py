@@ -18,6 +18,16 @@ class Site:
     offset: Floats  # (3,) from the joint, at rest
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Limit:
+    """How far a file lets a joint turn."""
+
+    joint: str
+    line: int
+    axis: Floats | None  # (3,) in the joint's own axes; None for a limit of another kind, as on a position
+    degrees: tuple[float, float] = (0.0, 0.0)  # the least and the most, from the pose of rest
+
+
 @dataclass(frozen=True, slots=True)
 class Stated:
     """What a file or its format says of itself. Files are often wrong, so only `joints` is taken on trust."""
@@ -46,3 +56,4 @@ class Figure:
     sites: tuple[Site, ...] = ()
     stated: Stated = Stated()
     notes: tuple[str, ...] = ()  # sentences on what was mended or left out
+    limits: tuple[Limit, ...] = ()

@@ -35,4 +35,5 @@ def recentred(take: Take, beyond: float = JITTERY) -> tuple[Take, Vec | None]:
         for prop in take.props
     )
     effects = tuple(replace(each, origin=tuple((each.origin - origin).tolist())) for each in take.effects)
-    return replace(take, actors=tuple(actors), props=tuple(props), effects=effects), tuple(origin.tolist())
+    views = None if take.views is None else take.views - np.r_[origin, origin, 0.0]
+    return replace(take, actors=tuple(actors), props=tuple(props), effects=effects, views=views), tuple(origin.tolist())

@@ -95,6 +95,7 @@ class Take:
     utterances: tuple[Utterance, ...] = ()  # in time order
     ground: float = 0.0  # where there is no scenery; a file's floor is not always at 0
     effects: tuple[Effect, ...] = ()
+    views: Floats | None = None  # (frames, 7) for a video: the eye, the target and the degrees of view; else planned
 
     @property
     def fps(self) -> float:

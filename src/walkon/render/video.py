@@ -17,7 +17,7 @@ from walkon.arrays import Bytes, Ints
 from walkon.kernels import kernel
 from walkon.motion.take import Take
 from walkon.progress import tracked
-from walkon.render.camera import Size
+from walkon.render.camera import Camera, Size
 from walkon.render.cast import Cast, Shot
 from walkon.render.director import plan_cameras
 from walkon.render.painter import Painter
@@ -62,7 +62,7 @@ def add_h264_stream(container: Any, fps: float, size: Size, threads: int = _ENCO
 def draw_frames(take: Take, size: Size, threads: int | None = None) -> Generator[Bytes, None, None]:
     """Every frame in order, as from `to_yuv420`. Only a few are held at a time."""
     threads = threads or thread_count()
-    shots = [Shot(frame, camera, size) for frame, camera in enumerate(plan_cameras(take, size[0] / size[1]))]
+    shots = [Shot(frame, camera, size) for frame, camera in enumerate(_cameras(take, size))]
     cast, own = Cast(take, shots), threading.local()
 
     def draw(frame: int) -> Bytes:
@@ -78,6 +78,12 @@ def draw_frames(take: Take, size: Size, threads: int | None = None) -> Generator
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+
+
+def _cameras(take: Take, size: Size) -> list[Camera]:
+    if take.views is None:
+        return plan_cameras(take, size[0] / size[1])
+    return [Camera(tuple(view[:3]), tuple(view[3:6]), view[6]) for view in take.views.tolist()]
 
 
 def to_yuv420(picture: Bytes) -> Bytes:

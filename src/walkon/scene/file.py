@@ -14,6 +14,7 @@ from walkon.documents import Document
 from walkon.errors import InputError
 from walkon.paths import inside, named
 from walkon.scene.bodies import TRAITS_WITH_A_FILE, BodyFile, make_body
+from walkon.scene.filming import Filming, read_view
 from walkon.scene.motion_entries import add_entries, files_of
 from walkon.scene.scene import Scene, member_ids
 from walkon.scene.schema import CrowdEntry, PersonEntry, SceneEntry
@@ -74,6 +75,10 @@ class SceneFile:
         with locating():
             place = None if entry.place is None else self._site
             scene = Scene(entry.seed if seed is None else seed, entry.seconds, place=place)
+        if entry.camera:
+            with locating("camera"):
+                view = read_view(entry.camera.eye, entry.camera.target, entry.camera.fov)
+            scene._stage.layer(Filming).view = lambda: view
         for number, thing in enumerate(entry.things):
             at = things[thing.id] if thing.id in things else self._point(thing.at, "things", number, "at")
             with locating("things", number):

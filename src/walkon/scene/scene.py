@@ -224,7 +224,7 @@ class Scene(MotionLibrary):
         own_voice = read_voice(voice, natural_voice(name, made, traits))
 
         key = noise_key(self._seed, name)
-        condition = Condition(read_impairments(impairments), read_aid(aid), made.age)
+        condition = Condition(read_impairments(made.ranges) + read_impairments(impairments), read_aid(aid), made.age)
         walkers = self._stage.walkers
         Walker(walkers, walkers.add(dimensions_of(made), key, condition, level)).stand_at((x, z, heading))
         self._frame.add(made.skeleton)

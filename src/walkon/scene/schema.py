@@ -103,10 +103,17 @@ class SoundEntry(Section):
     decibels: Number = 70.0
 
 
+class CameraEntry(Section):
+    eye: tuple[Number, Number, Number]
+    target: tuple[Number, Number, Number]
+    fov: Number = 26.0
+
+
 class SceneEntry(Section):
     walkon: Whole
     seconds: Number | None = None
     seed: Whole = 0
+    camera: CameraEntry | None = None
     motions: MotionEntries = ()
     blends: BlendEntries = ()
     gestures: Annotated[tuple[Text, ...], OneOrMore] = ()

@@ -6,7 +6,7 @@ In a program of your own: `from walkon.compat.smartbody import *`, then the scri
 import os
 from pathlib import Path
 
-from walkon.compat.smartbody import _interface
+from walkon.compat.smartbody import _camera, _interface
 from walkon.compat.smartbody._running import located, run_file
 from walkon.compat.smartbody._values import NoCounterpart, Nothing, SBEventHandler, SBScript, SrQuat, SrVec
 from walkon.compat.smartbody._world import World
@@ -49,9 +49,12 @@ scene, bml, sim = (
     kind(_world) for kind in (_interface.SBScene, _interface.SBBmlProcessor, _interface.SBSimulationManager)
 )
 StringVec = DoubleVec = FloatVec = IntVec = list
-getCamera = _interface.camera
 # Everybody in walkon can walk, reach and gesture, and any motion fits any body.
 setupBehaviorSet = retargetBehaviorSet = createRetargetInstance = Nothing()
+
+
+def getCamera() -> _camera.SBCamera:
+    return _world().camera
 
 
 def getScene() -> _interface.SBScene:

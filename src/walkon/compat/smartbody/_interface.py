@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from walkon import arguments
 from walkon.behavior.reader import read_script
+from walkon.compat.smartbody._camera import SBCamera
 from walkon.compat.smartbody._motions import Library, SBMotion
 from walkon.compat.smartbody._pawns import SBCharacter, SBPawn
 from walkon.compat.smartbody._running import run_file
 from walkon.compat.smartbody._skeletons import SBSkeleton
-from walkon.compat.smartbody._values import Forgiving, Nothing, SBEventHandler, SBObject, SBScript, lacking
+from walkon.compat.smartbody._values import Forgiving, SBEventHandler, SBObject, SBScript, lacking
 from walkon.compat.smartbody._world import World
 from walkon.text import read_text
 
@@ -99,8 +100,8 @@ class SBScene(_Part):
     def getCharacter(self, name: str) -> SBCharacter | None:
         return self._world.characters.get(name)
 
-    def getPawn(self, name: str) -> SBPawn | Nothing | None:
-        return self._world.objects.get(name, camera() if name == "camera" else None)
+    def getPawn(self, name: str) -> SBPawn | SBCamera | None:
+        return self._world.objects.get(name, self._world.camera if name == "camera" else None)
 
     def getCharacterNames(self) -> list[str]:
         return list(self._world.characters)
@@ -190,8 +191,3 @@ class SBSimulationManager(_Part):
     def setTime(self, seconds: float) -> None:
         """The clock goes only forward, and what passes meanwhile is not recorded."""
         self._world.scene.step(max(seconds - self.getTime(), 0.0))
-
-
-def camera() -> Any:
-    lacking("the camera has no counterpart in walkon, which frames its own pictures.")
-    return Nothing()

@@ -77,6 +77,7 @@ class SBCharacter(SBPawn):
     def setSkeleton(self, skeleton: SBSkeleton) -> None:
         self._skeleton = skeleton
         skeleton._changed = self._impair
+        skeleton._warn_of_limits()
 
     def getSkeleton(self) -> SBSkeleton:
         return self._skeleton
@@ -105,6 +106,7 @@ class SBCharacter(SBPawn):
         traits: dict[str, Any] = {
             "sex": "female" if _WOMEN.search(f"{self._name} {self._skeleton.getName()} {self._voice}") else "male",
             "body": self._mesh(),
+            "impairments": self._skeleton._ranges(),
         }
         if (height := self._skeleton._height()) and 0.7 <= height <= 2.3:
             traits |= {"height": height, "age": 35}

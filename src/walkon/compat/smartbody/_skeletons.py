@@ -16,6 +16,7 @@ from walkon.geometry import quat
 from walkon.motion.character import Character
 from walkon.motion.mapping.bodies import body_of
 from walkon.motion.mapping.recognition import recognise
+from walkon.motion.mapping.stated_ranges import ranges_of, unused_limits
 
 # For each joint that can be impaired, its movements: the body's axis of each, and its sign on the left side.
 _BENDS_FORWARD, _BENDS_BACK = {"flexion": (0, -1)}, {"flexion": (0, 1)}
@@ -48,6 +49,13 @@ class SBSkeleton(SBObject):
 
     def _height(self) -> float | None:
         return self._factor * body_of(self._character).measures.height if self._character else None
+
+    def _ranges(self) -> tuple[dict[str, object], ...]:
+        return ranges_of(self._character) if self._character else ()
+
+    def _warn_of_limits(self) -> None:
+        for message in unused_limits(self._character) if self._character else ():
+            lacking(message)
 
     def _matched(self, name: str) -> str | None:
         """H-Anim's name for the file's own, or for SmartBody's standard one."""

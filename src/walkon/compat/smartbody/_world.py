@@ -11,6 +11,7 @@ from typing import Any
 
 from walkon.behavior.script import Behavior, Block
 from walkon.compat.smartbody._assets import Assets
+from walkon.compat.smartbody._camera import SBCamera
 from walkon.compat.smartbody._motions import Library
 from walkon.compat.smartbody._pawns import SBCharacter, SBPawn
 from walkon.compat.smartbody._running import located
@@ -25,7 +26,7 @@ SCRIPTED_SECONDS = 10.0  # how long a scene with an update script runs, unless t
 class World:
     def __init__(self, home: Path, seed: int = 0) -> None:
         self.scene, self.assets = _TickingScene(self, seed), Assets(home)
-        self.library = Library(self)
+        self.library, self.camera = Library(self), SBCamera(self)
         self.objects: dict[str, SBPawn] = {}
         self.scripts: dict[str, SBScript] = {}
         self.handlers: dict[str, SBEventHandler] = {}

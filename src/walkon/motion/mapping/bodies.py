@@ -20,6 +20,7 @@ from walkon.motion.mapping.outline import Outline, measure
 from walkon.motion.mapping.proportions import simulated_joints
 from walkon.motion.mapping.rebinding import owners, rebind, with_firm_soles
 from walkon.motion.mapping.reposing import blended, placed, rest_matrices
+from walkon.motion.mapping.stated_ranges import ranges_of
 
 _LIMBS = {
     joint for pair in (hanim.HIP, hanim.KNEE, hanim.ANKLE, hanim.SHOULDER, hanim.ELBOW, hanim.WRIST) for joint in pair
@@ -46,6 +47,7 @@ def body_of(character: Character) -> Body:
             "'walkon convert' plays its own clips, and a map file can name its joints.",
             source=character.figure.source,
         )
+    ranges = ranges_of(character)
     character = in_neutral(replace(character, figure=replace(character.figure, clips={})))
     character = with_firm_soles(replace(character, figure=replace(character.figure, skin=shown_skin(character))))
     places = character.figure.skeleton.rest_positions()
@@ -63,7 +65,18 @@ def body_of(character: Character) -> Body:
     measures = measure(replace(outline, points=outline.points + shifts[outline.joints]), joints)
     offsets = joints - np.where(PARENTS[:, None] < 0, 0.0, joints[PARENTS])
     skeleton = Skeleton(JOINTS, PARENTS, offsets.astype(np.float32))
-    return Body(skeleton, measures, _AGE, cache(lambda: rebind(character, joints, shifts)), character.lacks)
+    skin = cache(lambda: rebind(character, joints, shifts))
+    return Body(skeleton, measures, _AGE, skin, character.lacks, ranges, _sites(character, shifts - joints))
+
+
+def _sites(character: Character, shifts: Floats) -> dict[str, tuple[int, Floats]]:
+    """They move as the skin does. `shifts` take a point of the character to its place from each simulated joint."""
+    places, owner = character.figure.skeleton.rest_positions(), owners(character)
+    return {
+        site.name: (int(owner[site.joint]), places[site.joint] + site.offset + shifts[owner[site.joint]])
+        for site in character.figure.sites
+        if site.name
+    }
 
 
 def _outline(character: Character) -> Outline:
