@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from walkon.body import hanim
+from walkon.body.sites import BEFORE_THE_EYES
 from walkon.geometry.rigid import Quat, Vec, add, inverse, rotate, scale, sub
 from walkon.motion.joints import joint_in_world
 from walkon.scene.items import aspects_of, people_of
@@ -17,7 +18,6 @@ from walkon.world.place import Place
 
 RANGE, MOST_PERCEPTS = 30.0, 50  # metres; and the nearest so many
 _ASIDE, _UP, _DOWN = 90.0, 50.0, 75.0  # degrees from where the head points
-_BEFORE_THE_EYES = 0.036  # leg lengths from between the eyeballs' centres to the bridge of the nose
 _CLEAR = 0.15  # metres; a switch is not hidden by its own wall, nor a seat by its floor
 _GROUND_EVERY = 0.25  # metres along a line of sight
 
@@ -103,7 +103,7 @@ class Sensor:
     def _sellion_of(self, person: str) -> tuple[Vec, Quat]:
         row = self._stage.people[person]
         (skull, head), (x, y, z) = self._joint(row, hanim.SKULL), self._pose.offsets[row, list(hanim.EYE)].mean(axis=0)
-        ahead = _BEFORE_THE_EYES * float(self._stage.mover(row).size["leg"])
+        ahead = BEFORE_THE_EYES * float(self._stage.mover(row).size["leg"])
         return add(skull, rotate(head, (float(x), float(y), float(z) + ahead))), head
 
     def _fingertip(self, row: int, side: int) -> Vec:

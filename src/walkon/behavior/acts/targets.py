@@ -10,13 +10,14 @@ from walkon.behavior.acts.act import LEGS, Refusal, Situation
 from walkon.behavior.acts.attributes import as_number
 from walkon.behavior.acts.joints import joint_named, known_joints
 from walkon.behavior.acts.reachability import Support
-from walkon.behavior.controllers.following import Following, joint_code, thing_code
+from walkon.behavior.controllers.following import Following, thing_code
 from walkon.behavior.controllers.tracks import AT_POINT
 from walkon.behavior.script import NO_SUCH_TARGET
 from walkon.behavior.stage import Stage
+from walkon.body.sites import site_key, sites_of
 from walkon.errors import suggest
 from walkon.gait.walker import Walker
-from walkon.geometry.rigid import Vec
+from walkon.geometry.rigid import Vec, add, as_vec, rotate
 from walkon.motion.joints import joint_in_world
 
 SETTLING_SECONDS = 0.35
@@ -48,7 +49,7 @@ def words_of(text: str) -> list[str]:
 
 
 def find_target(text: str, situation: Situation) -> Target:
-    """An id, "person:joint", "x y z", or "x z" on the floor."""
+    """An id, "person:joint", "person:site", "x y z", or "x z" on the floor."""
     stage = situation.stage
     if text in stage.things:
         return Target(stage.things.middle(text), code=thing_code(stage.things.numbers[text]), thing=text)
@@ -74,12 +75,17 @@ def find_target(text: str, situation: Situation) -> Target:
 
 
 def _joint_of(stage: Stage, person: int, name: str) -> Target:
-    if (joint := joint_named(name)) is None:
-        raise Refusal(NO_SUCH_TARGET, f"there is no joint '{name}'. {suggest(name, known_joints())}")
-    stage.layer(Following)
-    pose = stage.posed()
-    point = joint_in_world(pose.offsets, pose.roots, pose.rotations, person, joint)[0]
-    return Target(point, person, joint_code(person, joint))
+    joint, offset = joint_named(name), (0.0, 0.0, 0.0)
+    if joint is None:
+        sites = sites_of(stage.bodies[person])
+        if site_key(name) not in sites:
+            hint = suggest(name, (*known_joints(), *sites))
+            raise Refusal(NO_SUCH_TARGET, f"there is no joint '{name}', and no such site. {hint}")
+        joint, way = sites[site_key(name)]
+        offset = as_vec(way.tolist())
+    code, pose = stage.layer(Following).code_of(person, joint, offset), stage.posed()
+    place, turn = joint_in_world(pose.offsets, pose.roots, pose.rotations, person, joint)
+    return Target(add(place, rotate(turn, offset)), person, code)
 
 
 def support_of(situation: Situation, later: float = 0.0) -> Support:

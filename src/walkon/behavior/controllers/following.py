@@ -1,4 +1,4 @@
-"""Targets that move: things, and people's joints.
+"""Targets that move: things, and people's joints and sites.
 
 A track's `target` below NO_TARGET names one, and its `point` is brought up to date before each frame. Where a joint or
 a held thing is depends on the frame itself, so such a frame is drafted with a rough point and then made again.
@@ -7,12 +7,14 @@ a held thing is depends on the frame itself, so such a frame is drafted with a r
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from walkon.arrays import Floats, Rows
 from walkon.behavior.controllers.layer import STANCE, Layer, Pose
 from walkon.behavior.controllers.moving import NOBODY, place_things
 from walkon.behavior.controllers.tracks import NO_TARGET, Tracks, upright_eyes
 from walkon.body import hanim
-from walkon.geometry.rigid import about_y, add, as_quat, as_vec, rotate
+from walkon.geometry.rigid import Vec, about_y, add, as_quat, as_vec, rotate, vec_at
 from walkon.kernels import kernel
 from walkon.motion.joints import in_world
 
@@ -20,14 +22,11 @@ if TYPE_CHECKING:
     from walkon.behavior.stage import Stage
 
 _FIRST, _JOINTS = NO_TARGET - 1, hanim.JOINT_COUNT
+_PER_SITE = 1 << 32  # more than all people's joints
 
 
 def thing_code(number: int) -> int:
     return _FIRST - 2 * number
-
-
-def joint_code(person: int, joint: int) -> int:
-    return _FIRST - 1 - 2 * (person * _JOINTS + joint)
 
 
 class Following(Layer):
@@ -36,6 +35,14 @@ class Following(Layer):
     def __init__(self, stage: "Stage") -> None:
         super().__init__(stage)
         self._unsure = self._drafted = False
+        self._numbers: dict[Vec, int] = {}
+        self._sites = np.zeros((0, 3))
+
+    def code_of(self, person: int, joint: int, offset: Vec) -> int:
+        """For the point that lies so far from a joint in the neutral pose."""
+        if offset not in self._numbers:
+            self._numbers[offset], self._sites = len(self._sites), np.vstack([self._sites, offset])
+        return _FIRST - 1 - 2 * (self._numbers[offset] * _PER_SITE + person * _JOINTS + joint)
 
     def _tables(self) -> Iterator[Rows]:
         for owner in (self._stage.layers, *self._stage.added.values()):
@@ -59,7 +66,9 @@ class Following(Layer):
         walkers, things, unsure = self._stage.walkers, self._stage.things.table.rows, False
         bodies = walkers.postures.rows, walkers.sizes.rows, pose.offsets, pose.roots, pose.rotations
         for rows in self._tables():
-            unsure |= _locate(rows["target"], rows["point"], rows["gone"], things, *bodies, pose.now, posed)
+            unsure |= _locate(
+                rows["target"], rows["point"], rows["gone"], things, self._sites, *bodies, pose.now, posed
+            )
         return unsure
 
 
@@ -69,6 +78,7 @@ def _locate(
     points: Floats,
     gone: Floats,
     things: Rows,
+    sites: Floats,
     postures: Rows,
     sizes: Rows,
     offsets: Floats,
@@ -84,8 +94,10 @@ def _locate(
         if code < 0 or now > gone[row]:
             continue
         if code % 2:
-            person = code // 2 // _JOINTS
-            point = in_world(offsets, roots, rotations, person, code // 2 % _JOINTS)[0]
+            site, joint = code // 2 // _PER_SITE, code // 2 % _PER_SITE
+            person = joint // _JOINTS
+            place, turn = in_world(offsets, roots, rotations, person, joint % _JOINTS)
+            point = add(place, rotate(turn, vec_at(sites, site)))
         else:
             thing = things[code // 2]
             person, point = thing.holder, add(as_vec(thing.at), rotate(as_quat(thing.turn), (0.0, thing.middle, 0.0)))
