@@ -83,6 +83,43 @@ def test_wheelchairs_in_a_crowd_take_a_lift_or_are_told_what_blocks_them():
     assert [person.at[1] for person in people] == [3, 3, 3]
 
 
+def test_companions_start_walk_and_stand_together_though_their_paces_differ():
+    def gaps(**groups):
+        scene = walkon.Scene(2)
+        scene.add_crowd(
+            8, (0, 0), (25, 0), over=6, population={"kinds": [{"id": "any", "speed": [0.6, 1.5]}], **groups}
+        )
+        recording = scene.run(fps=2)
+        assert len(told(recording.events, "arrived")) == 8
+        hips = recording.positions()[:, :, 0, ::2]
+        return np.linalg.norm(hips[:, ::2] - hips[:, 1::2], axis=-1)
+
+    together = gaps(groups={2: 1})
+    assert together[[0, -1]].max() < 1.8
+    assert together.max() < 3 < 6 < gaps().max()
+
+
+def test_a_companion_takes_the_lift_with_a_wheelchair_user():
+    place = {
+        "floors": [
+            {"id": "low", "outline": g.rectangle(0, 0, 16, 8)},
+            {"id": "high", "outline": g.rectangle(9, 0, 16, 8), "level": 3},
+        ],
+        "stairs": [{"id": "flight", "from": [4, 0, 1], "to": [9, 3, 1], "width": 1.4, "steps": 18}],
+        "lifts": [{"at": [14.5, 6.5], "facing": -90, "levels": [0, 3]}],
+    }
+
+    def climbed_at(**groups):
+        scene = walkon.Scene(1, place=place)  # which draws one of each kind
+        scene.add_crowd(2, (2, 0, 3), (11, 3, 3), population={"kinds": ADULTS["kinds"] + CHAIRS["kinds"], **groups})
+        recording = scene.run(fps=2)
+        assert len(told(recording.events, "arrived")) == 2
+        hips = recording.positions()[:, :, 0]
+        return sorted(hips[(hips[..., 1] > 2).argmax(axis=0), (0, 1), 0])
+
+    assert climbed_at()[0] < 9 < 13 < climbed_at(groups={2: 1})[0]
+
+
 def test_a_file_needs_nobody_but_a_crowd(tmp_path):
     (tmp_path / "s.yaml").write_text(FILE + "crowds: [{count: 1, from: [6, 4], to: [0, 4], population: p.yaml}]")
     (tmp_path / "p.yaml").write_text("walkon: 1\nkinds: [{id: child, age: 9}]")
@@ -95,6 +132,13 @@ def test_a_file_needs_nobody_but_a_crowd(tmp_path):
         ("count: 3", "count: 10001", r":3: crowd.count: count is 10001; .* 0 to 10000"),
         ("[6, 0]", "hall", r":5: crowd.to: nothing is called 'hall'"),
         ("  to: [6, 0]\n", "", r":2: crowd: the key 'to' is missing"),
+        (
+            "kinds: [{id: adult}]",
+            "groups: {2: 0.7, 3: 0.4}",
+            r":\d: crowd.*groups: the shares must add up to at most 1",
+        ),
+        ("kinds: [{id: adult}]", "groups: {1: 0.5}", r":\d: crowd.*groups: a group has from 2 to 8 people"),
+        ("kinds: [{id: adult}]", "groups: 2", r":\d: crowd.*groups: write each size"),
         ("{kinds: [{id: adult}]}", "desing", r"crowd.*Did you mean 'design'"),
     ],
 )

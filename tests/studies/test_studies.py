@@ -2,11 +2,13 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from measuring.studies import CHAIR_USER, HALL, SHOP, floor, outcomes, results_of, written
 from walkon import InputError
 from walkon.studies.file import read_study
+from walkon.world.crowd.simulation import simulate
 
 AIDS = ("cane", "crutches", "walker", "rollator", "wheelchair", "power-chair", "white-cane", "ankle-brace")
 EVERY_AID = [{"id": "none"}, *({"id": aid, "aid": aid} for aid in AIDS)]
@@ -153,6 +155,22 @@ def test_with_lifts_off_a_wheelchair_user_needs_a_refuge_upstairs(hall):
     # No door passes more than two people a second for each metre.
     assert 40 / (2.0 * 0.9) < leaving.seconds_median <= leaving.seconds_95 < 120.0
     assert hall.variants[0].evacuation.seconds_median < leaving.seconds_median
+
+
+@pytest.mark.parametrize("section", ["crowding", "evacuation"])
+def test_the_groups_of_a_study_arrive_together(tmp_path, monkeypatch, section):
+    def spreads(**groups):
+        population = {"kinds": [{"id": "any", "speed": [0.5, 1.5]}], **groups}
+        crowd = {"crowd": {"count": 12, "population": population}}
+        leaving = {"evacuation": {"occupants": 12, "to": [1, 3], "population": population}}
+        results_of(tmp_path, across({"floors": [ROOM]}, seeds=1, **(crowd if section == "crowding" else leaving)))
+        return np.ptp(seen[-1].arrival.reshape(4, 3), axis=1)
+
+    seen = []
+    monkeypatch.setattr(
+        f"walkon.studies.{section}.simulate", lambda *a, **k: seen.append(simulate(*a, **k)) or seen[-1]
+    )
+    assert spreads(groups={3: 1}).max() < 5 < 10 < spreads().max()
 
 
 def test_a_stall_is_the_tools_failure_and_no_verdict(tmp_path, monkeypatch):

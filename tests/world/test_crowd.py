@@ -9,6 +9,8 @@ from crowd_checks import added, juelich, standard
 from crowd_checks.staging import crossings, people, placed, plain, room
 from walkon import InputError
 from walkon.scene.sites import site_of
+from walkon.world.crowd.parties import parties_of
+from walkon.world.crowd.populations import read_population
 from walkon.world.crowd.simulation import Agent, Crowd, simulate
 from walkon.world.travel import Traveller
 
@@ -68,3 +70,10 @@ def test_running_out_of_time_is_a_stall_and_not_a_barrier():
 def test_a_bad_agent_is_named():
     with pytest.raises(InputError, match="agent 1: start_time is -1"):
         simulate(plain((0, 0, 14, 4)), [added.ACROSS, replace(added.ACROSS, start_time=-1)], seed=1)
+
+
+def test_the_shares_of_groups_are_of_people():
+    parties = parties_of(read_population({"groups": {2: 0.3, 5: 0.2}}), 20_000, 1)
+    assert [each for party in parties for each in party] == list(range(20_000))
+    shares = [sum(size for party in parties if len(party) == size) / 20_000 for size in (1, 2, 5)]
+    assert shares == pytest.approx([0.5, 0.3, 0.2], abs=0.02)

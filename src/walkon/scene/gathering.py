@@ -21,22 +21,28 @@ from walkon.world.streets.surfaces import with_surfaces
 from walkon.world.travel import Traveller
 
 _ROOM_ON_FOOT, _ROOM_ON_WHEELS = 2.0, 5.0  # square metres for each, round a point
+_ROOM_TO_PASS = 1.5  # more for each in a group, since others must go round it
 _ELBOW_ROOM = (0.5, 0.2)  # metres between people, tried in turn before none
 _OFF_THE_FLOOR, _WIDEST = 2.0, 200.0  # metres
 
 
-def spots(router: Router, given: Given, travellers: Sequence[Traveller], seed: int) -> list[Vec]:
-    """One for each, on one level."""
+def spots(
+    router: Router, given: Given, travellers: Sequence[Traveller], seed: int, sizes: Sequence[int] = ()
+) -> list[Vec]:
+    """One for each, on one level. `sizes` are those of the groups that they make, in their order."""
     at, room = standing(router.site, given), room_of(router.site, given)
     try:
-        return spots_at(router, at, travellers, seed, room.shape if room else None)
+        return spots_at(router, at, travellers, seed, room.shape if room else None, sizes)
     except InputError as error:
         raise given.error(error.cause.removesuffix(".")) from None
 
 
-def spots_at(router: Router, at: Vec, travellers: Sequence[Traveller], seed: int, room: Shape | None) -> list[Vec]:
+def spots_at(
+    router: Router, at: Vec, travellers: Sequence[Traveller], seed: int, room: Shape | None, sizes: Sequence[int] = ()
+) -> list[Vec]:
     """All over the room, or with none round the point."""
     needed = sum(_ROOM_ON_WHEELS if who.wheeled else _ROOM_ON_FOOT for who in travellers)
+    needed += _ROOM_TO_PASS * sum(size for size in sizes if size > 1)
     floor, level = _floor_at(router, at, math.sqrt(needed))
     if room is None:
         doorways = [opening(door) for door in router.site.doors if abs(door.at[1] - level) < 1.0]
@@ -45,8 +51,8 @@ def spots_at(router: Router, at: Vec, travellers: Sequence[Traveller], seed: int
         shape = polygons_of(floor & shapely.make_valid(room))
     for spare in _ELBOW_ROOM:
         with suppress(InputError):
-            return scatter(shape, level, [replace(who, width=who.width + spare) for who in travellers], seed)
-    return scatter(shape, level, travellers, seed)
+            return scatter(shape, level, [replace(who, width=who.width + spare) for who in travellers], seed, sizes)
+    return scatter(shape, level, travellers, seed, sizes)
 
 
 def _floor_at(router: Router, at: Vec, reach: float) -> tuple[Shape, float]:

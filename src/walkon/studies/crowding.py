@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from heapq import nsmallest
 from itertools import cycle
 
 import numpy as np
@@ -18,6 +19,7 @@ from walkon.scene.gathering import spots_at
 from walkon.studies.results import Density, InCrowd, Journey, Row
 from walkon.studies.rows import WALKER, router_of, storeys_of
 from walkon.studies.study import Study, Throng
+from walkon.world.crowd.parties import group_of, parties_of
 from walkon.world.crowd.simulation import Agent, Crowd, Outcome, simulate
 from walkon.world.site import Site
 from walkon.world.travel import Route, Traveller
@@ -60,17 +62,25 @@ def _others(site: Site, crowd: Throng, journeys: Sequence[Journey], seed: int) -
     people, random = crowd.draws[seed], np.random.default_rng(noise_key(seed, "journeys"))
     weights = np.array([journey.weight for journey in journeys])
     chosen = random.choice(len(journeys), len(people), p=weights / weights.sum())
-    agents = []
-    for who, number, (when, turn, end) in zip(people, chosen, random.random((len(people), 3)).tolist(), strict=True):
-        start, goals = journeys[number].start, journeys[number].goals
+    chances, parties = random.random((len(people), 3)).tolist(), []
+    for party in parties_of(crowd.population, len(people), seed):
+        journey, (when, turn, end) = journeys[chosen[party.start]], chances[party.start]
+        start, goals, group = journey.start, journey.goals, group_of(party, seed)
         if crowd.start is None and turn < 0.5:
             start, goals = goals[int(end * len(goals))], (start,)
-        agents.append(Agent(who, start, goals, when * crowd.over, within=_NEAR_ENOUGH))
-    counts = Counter(agent.start for agent in agents)
+        parties.append(
+            [Agent(people[each], start, goals, when * crowd.over, group=group, within=_NEAR_ENOUGH) for each in party]
+        )
+    counts, largest = Counter(agent.start for party in parties for agent in party), max(map(len, parties), default=1)
     shares = {at: math.ceil(count * _CLEARING / max(crowd.over, _CLEARING)) for at, count in counts.items()}
-    spots = {at: cycle(_spots_round(site, at, count)) for at, count in shares.items()}
-    agents.sort(key=lambda agent: agent.start_time)
-    return [replace(agent, start=next(spots[agent.start])) for agent in agents]
+    spots = {at: _spots_round(site, at, max(count, largest)) for at, count in shares.items()}
+    turns, agents = {at: cycle(own) for at, own in spots.items()}, list[Agent]()
+    for together in sorted(parties, key=lambda each: each[0].start_time):
+        at = together[0].start
+        first = next(turns[at])
+        nearest = nsmallest(len(together), spots[at], key=partial(math.dist, first)) if together[0].group else [first]
+        agents += [replace(agent, start=spot) for agent, spot in zip(together, cycle(nearest))]
+    return agents
 
 
 @lru_cache(maxsize=64)

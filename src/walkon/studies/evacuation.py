@@ -18,6 +18,7 @@ from walkon.studies.itinerary import ON_A_STOREY, has_room, middle_of, rooms_on,
 from walkon.studies.results import Density, Escape, Evacuation, Refuge
 from walkon.studies.rows import WALKER, router_of, seconds_of, storeys_of, travellers
 from walkon.studies.study import Study, Throng
+from walkon.world.crowd.parties import group_of, parties_of
 from walkon.world.crowd.placing import scatter
 from walkon.world.crowd.simulation import Agent, simulate
 from walkon.world.levels import ground_at
@@ -102,16 +103,20 @@ def _drill(site: Site, crowd: Throng, floors: _Floors, seed: int) -> _Drill:
         raise InputError("evacuation: no floor of the place leads to an exit, so it has no room for occupants")
     people, agents, homes = crowd.draws[seed], [], []
     chosen = random.choice(len(floors), len(people), p=areas / areas.sum())
+    parties = parties_of(crowd.population, len(people), seed)
     for number, (storey, floor) in enumerate(floors):
-        own = [people[each] for each in np.flatnonzero(chosen == number)]
+        here = [party for party in parties if chosen[party.start] == number]
+        own, sizes = [people[each] for party in here for each in party], [len(party) for party in here]
         try:
-            places = scatter(floor, storey.level, own, seed)
+            places = iter(scatter(floor, storey.level, own, seed, sizes))
         except InputError as error:
             raise InputError(f"evacuation: on the storey '{storey.name}', {error.cause}") from None
-        for who, (x, y, z) in zip(own, places, strict=True):
-            start = x, ground_at(site, x, z, y), z
-            agents.append(Agent(who, start, crowd.goals, reaction=random.uniform(0.0, crowd.over)))
-            homes.append(storey.id)
+        for party in here:
+            reaction, group = random.uniform(0.0, crowd.over), group_of(party, seed)
+            for each, (x, y, z) in zip(party, places, strict=False):
+                start = x, ground_at(site, x, z, y), z
+                agents.append(Agent(people[each], start, crowd.goals, reaction=reaction, group=group))
+                homes.append(storey.id)
     record = SAMPLED if seed == min(crowd.draws) else None
     outcome = simulate(router_of(site), agents, seed=seed, population=crowd.population, lifts=False, record=record)
     return _Drill(

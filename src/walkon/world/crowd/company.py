@@ -23,7 +23,7 @@ class Company(Crowd):
     _ELBOW_ROOM = 0.1  # metres, since these have arms, and sway
 
     def __init__(self, router: Router, agents: Sequence[Agent], seed: int, population: PopulationLike) -> None:
-        vacancies = [replace(agents[0], start_time=LONGEST)] * MOST_BYSTANDERS
+        vacancies = [replace(agents[0], start_time=LONGEST, group=None)] * MOST_BYSTANDERS
         super().__init__(router, [*agents, *vacancies], seed=seed, population=population)
         self._own, self._others = self._people[: len(agents)], self._people[len(agents) :]
         self._others["state"], self._others["face"], self._others["until"] = r.ARRIVED, r.NO_FACE, math.inf
@@ -31,6 +31,8 @@ class Company(Crowd):
         self._others["wheeled"] = True  # whom others make room for
         self.blocked: Bools = self._own["state"] == r.BLOCKED
         self.stalled: Bools = np.zeros(len(agents), bool)
+        # Shares of their speed: that which their body keeps up with, and that which keeps them with their group.
+        self._for_body, self._for_group = np.ones(len(agents)), np.ones(len(agents))
 
     @property
     def places(self) -> Floats:
@@ -53,7 +55,7 @@ class Company(Crowd):
         own, others, count = self._own, self._others, len(bystanders)
         # Whoever has called a lift keeps their place in it.
         own["state"][~present & np.isin(own["state"], (r.DUE, r.PAUSED, r.MOVING))] = r.ARRIVED
-        own["restraint"] = restraints
+        self._for_body[:], own["restraint"] = restraints, np.minimum(restraints, self._for_group)
         others["state"][:count], others["state"][count:] = r.PAUSED, r.ARRIVED
         for name, column in zip(("x", "y", "z", "heading", "vx", "vz", "radius"), bystanders.T, strict=True):
             others[name][:count] = column
@@ -61,9 +63,16 @@ class Company(Crowd):
         self.stalled |= own["state"] == r.STALLED
         stays = present & np.isin(own["state"], (r.ARRIVED, r.STALLED))
         own["state"][stays], own["until"][stays] = r.PAUSED, math.inf
+        self._grouped = self._grouped[~stays[self._grouped]]  # Nobody waits for them any longer.
 
     def riders(self) -> tuple[Ints, Floats]:
         """Those whom a lift is taking up or down, and the level that each is bound for."""
         own = self._own
         riding = np.flatnonzero((own["state"] == r.CARRIED) & (abs(own["to_y"] - own["y"]) > _SAME_LEVEL))
         return riding, own["to_y"][riding]
+
+    def _keep_together(self) -> None:
+        self._own["restraint"] = 1.0
+        super()._keep_together()
+        self._for_group[:] = self._own["restraint"]
+        self._own["restraint"] = np.minimum(self._for_body, self._for_group)

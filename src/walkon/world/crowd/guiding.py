@@ -26,13 +26,14 @@ class Guide:
     def __init__(self, router: Router, agents: Sequence[Agent], people: Rows, lifts: bool, elbow_room: float) -> None:
         """`elbow_room` is the metres more than they need that those on foot keep from walls, where the way has them."""
         self._agents, self._people, self._elbow_room = agents, people, elbow_room
+        self._router, self._lifts = router, lifts
         ends = [at for agent in agents for at in (agent.start, *agent.goals)]
         self._layout = None if router.site.ways else router.layout_for(list(dict.fromkeys(ends)))
         self.ground = ground_of(self._layout)
         self.paths = Paths(router, self.ground, people, lifts)
         self.alone, self.goal = np.full(len(agents), math.nan), np.zeros(len(agents), np.int64)
         self._choosing = np.array([len(each.goals) > 1 and not each.route and each.group is None for each in agents])
-        self._leaders: dict[tuple[str, tuple[Vec, ...]], Path] = {}
+        self._leaders: dict[str, tuple[Agent, Path]] = {}
         self._ends: dict[Vec, int] = {}
         # The least able member of a group chooses its way.
         for person in sorted(range(len(agents)), key=self._ability):
@@ -120,8 +121,13 @@ class Guide:
         agent = self._agents[person]
         if agent.group is None or agent.route:
             return path, joined
-        led = self._leaders.setdefault((agent.group, goals), path)
-        if led is path or agent.traveller.wheeled or agent.traveller.least_width > led.narrowest:
+        leader, led = self._leaders.setdefault(agent.group, (agent, path))
+        if leader is agent or agent.traveller.wheeled:
+            return path, joined
+        if leader.goals != agent.goals:  # In a scene each has a spot of their own, and goes to it as the first would.
+            route = self._router.route(leader.traveller, self._at(person), goals, lifts=self._lifts)
+            led = path if route.verdict == "blocked" else self.paths.add(person, route, leader.traveller)
+        if led is path or agent.traveller.least_width > led.narrowest:
             return path, joined
         legs = tuple(leg for leg in led.route.legs if not leg.backward)
         near = math.dist(self._at(person), led.route.legs[0].points[0]) < 10.0

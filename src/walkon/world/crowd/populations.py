@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from walkon.arrays import Floats
-from walkon.documents import Document, Number, Section, Text, Whole
+from walkon.documents import Document, Number, Section, Text, Whole, between
 from walkon.errors import InputError, suggest
 
 _FOLDER = Path(__file__).parent / "mixes"
 POPULATIONS = tuple(sorted(path.stem for path in _FOLDER.glob("*.yaml")))
+_LARGEST_GROUP = 8
 
 
 class Spread(Section):
@@ -82,10 +83,28 @@ class Manner(Section):
     shoulders: Annotated[Number, Field(ge=0.0, le=1.0)] = 1.0  # less than 1 if they turn them to fit between others
 
 
+def _groups(value: object) -> object:
+    if not isinstance(value, dict):
+        raise ValueError("write each size of group with the share of people who walk in one, as {2: 0.3, 3: 0.1}")
+    for size in value:
+        if size not in map(str, range(2, _LARGEST_GROUP + 1)):
+            raise ValueError(f"a group has from 2 to {_LARGEST_GROUP} people, and not {size[:40]}")
+    return value
+
+
 class Population(Section):
     walkon: Whole | None = None
     manner: Manner = Manner()
     kinds: tuple[Kind, ...] = ()
+    # By size, the share of people who walk in such a group.
+    groups: Annotated[dict[Whole, Annotated[Number, between(0, 1)]], BeforeValidator(_groups)] = {}  # noqa: RUF012
+
+    @field_validator("groups")
+    @classmethod
+    def _are_shares(cls, groups: dict[int, float]) -> dict[int, float]:
+        if (whole := sum(groups.values())) > 1.0 + 1e-9:
+            raise ValueError(f"the shares must add up to at most 1, and make {whole:g}")
+        return groups
 
     @model_validator(mode="after")
     def _are_distinct(self) -> "Population":
