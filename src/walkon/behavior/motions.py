@@ -17,6 +17,8 @@ class Examples:
     motions: tuple[Character, ...]
     points: tuple[tuple[float, ...], ...] | None = None
     mirror: bool = False
+    gait: tuple[str, ...] = ()  # the name and side of the impairment that the walks show
+    severities: tuple[float, ...] = ()  # of that gait, in each walk
 
 
 @dataclass(slots=True, eq=False)

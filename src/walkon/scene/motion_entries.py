@@ -10,7 +10,7 @@ from walkon import paths
 from walkon.documents import Document, Number, OneOrMore, Section, Text, Whole
 from walkon.errors import InputError
 from walkon.formats.reading import SUFFIXES
-from walkon.scene.motion_library import MotionLibrary
+from walkon.scene.motion_library import MotionLibrary, gait_shown
 from walkon.scene.motions import Motion
 
 _Three = tuple[Number, Number, Number]
@@ -43,6 +43,8 @@ class BlendEntry(Section):
     motions: Annotated[tuple[Text, ...], OneOrMore]
     at: tuple[Annotated[tuple[Number, ...], OneOrMore], ...] | None = None
     mirror: bool = False
+    gait: Text | None = None
+    severities: Annotated[tuple[Number, ...], OneOrMore] | None = None
 
 
 MotionEntries = Annotated[tuple[MotionEntry, ...], OneOrMore]
@@ -72,13 +74,19 @@ def add_entries(
             if blend.at is not None and not len(blend.at) == len(named) == len(set(named)):
                 raise InputError("at must have one point for each motion, and no motion may come twice.")
             examples = named if blend.at is None else dict(zip(named, blend.at, strict=True))
-            scene.add_blend(blend.name, examples, mirror=blend.mirror)
+            gait = blend.gait and _gait_in(blend.gait, folder)
+            scene.add_blend(blend.name, examples, mirror=blend.mirror, gait=gait, severities=blend.severities)
 
 
 def files_of(folder: Path, motions: Sequence[MotionEntry], blends: Sequence[BlendEntry]) -> Iterator[Path]:
     """Those that the entries name, which no output may replace."""
     names = [*(entry.file for entry in motions), *(name for blend in blends for name in blend.motions)]
     return (path for name in names if (path := paths.named(folder, name)).is_file())
+
+
+def _gait_in(gait: str, folder: Path) -> str:
+    """A gait's file is counted from the scene's folder."""
+    return ":".join(gait_shown(gait, folder))
 
 
 def _edited(entry: MotionEntry, folder: Path) -> Motion:

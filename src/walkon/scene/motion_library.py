@@ -1,6 +1,7 @@
 """The part of a scene that names motions and blends."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice
@@ -11,6 +12,7 @@ from typing import Any
 from walkon import arguments
 from walkon.behavior.motions import Examples, Source
 from walkon.behavior.stage import Stage
+from walkon.body.impairments import read_impairment
 from walkon.errors import InputError, suggest
 from walkon.formats.reading import SUFFIXES
 from walkon.motion.character import Character
@@ -37,10 +39,18 @@ class MotionLibrary:
             self._stage.motions.add(name, source)
 
     def add_blend(
-        self, name: str, motions: Sequence[Motion | PathLike] | Mapping[Any, Any], *, mirror: bool = False
+        self,
+        name: str,
+        motions: Sequence[Motion | PathLike] | Mapping[Any, Any],
+        *,
+        mirror: bool = False,
+        gait: str | None = None,
+        severities: Sequence[float] | None = None,
     ) -> None:
         """A blend space of motions, files or names. A list is of walks, whose speed, turn and side-step are measured,
-        and `mirror` adds their mirror images. A mapping gives each motion its point, of 1 to 3 numbers."""
+        and `mirror` adds their mirror images. A mapping gives each motion its point, of 1 to 3 numbers.
+
+        Walks that show a named `gait`, as "NAME" or "NAME:SIDE", each have one of the `severities`."""
         if (
             isinstance(motions, str)
             or not isinstance(motions, Sequence | Mapping)
@@ -52,7 +62,12 @@ class MotionLibrary:
             raise InputError("mirror is for a list of walks. Give a mirrored motion its own point.")
         if points and (len({len(point) for point in points}) > 1 or len(set(points)) < len(points)):
             raise InputError("motions must each have a different point, all with equally many numbers.")
-        examples = Examples(tuple(map(self._example, motions)), points, bool(mirror))
+        if points and (gait is not None or severities is not None):
+            raise InputError("gait and severities are for a list of walks, and not for motions at points.")
+        shown, grades = _labels(gait, severities, len(motions))
+        if mirror and shown and shown[1] != "both":
+            raise InputError(f"mirror would mix both sides of a gait that is on the {shown[1]}. Leave it out.")
+        examples = Examples(tuple(map(self._example, motions)), points, bool(mirror), shown, grades)
         self._stage.motions.add(arguments.identifier(name), examples)
 
     def _example(self, motion: Motion | PathLike) -> Character:
@@ -99,6 +114,25 @@ def _playable(motion: Motion) -> Character:
         cause = f"a person cannot play this motion: {character.findings['joints'].reason}."
         raise InputError(cause, source=character.figure.source)
     return character
+
+
+def gait_shown(gait: object, folder: Path = Path()) -> tuple[str, ...]:
+    """Its name and side, as a person's impairment has them."""
+    if not isinstance(gait, str) or re.search(r":[\s\d.,+-]+$", gait):
+        raise InputError(f"gait is {gait!r}; write NAME or NAME:SIDE, and give each walk's degree in severities.")
+    return read_impairment(gait, folder).name
+
+
+def _labels(gait: object, severities: Any, count: int) -> tuple[tuple[str, ...], tuple[float, ...]]:
+    if gait is None and severities is None:
+        return (), ()
+    if gait is None:
+        raise InputError("severities need a gait, such as hemiplegic:left, to say what they are of.")
+    if isinstance(severities, str | Mapping) or not hasattr(severities, "__len__") or len(severities) != count:
+        raise InputError(f"severities must be a list with a number from 0 to 1 for each motion, which makes {count}.")
+    return gait_shown(gait), tuple(
+        arguments.number(f"severities at place {place}", each, 0, 1) for place, each in enumerate(severities, 1)
+    )
 
 
 def _point(value: Any) -> tuple[float, ...]:

@@ -3,7 +3,7 @@
 import math
 
 from walkon.arrays import Floats, Row, Rows
-from walkon.behavior.controllers.clips import HEAD, PLAYS, STEPS, vigour
+from walkon.behavior.controllers.clips import HEAD, PLAYS, STEPS, vigour_in
 from walkon.body import abilities as a
 from walkon.body import hanim
 from walkon.gait.played import score as s
@@ -48,7 +48,7 @@ def _place_arm(track: Row, posture: Row, size: Row, abilities: Row, side: int) -
     arm, angles, first = track.row[s.ARM[side] :], posture.angles, p.ARM[side] + p.ELBOW
     weight = track.weight * track.parts[side]
     weight *= 1.0 - posture.gripping[side] * (1.0 - posture.still if track.spared[side] else 1.0)
-    if not track.additive:
+    if not (track.additive or track.impaired):
         # An arm that only hangs in the clip stays in the lap, swings with a walk, or keeps the tone that it has.
         taken = max(posture.seated, ease(abs(abilities.held[a.ELBOW[side], a.FLEXION]), 0.0, 0.3))
         if track.hangs[side] and track.kind != STEPS:
@@ -59,12 +59,14 @@ def _place_arm(track: Row, posture: Row, size: Row, abilities: Row, side: int) -
     if weight == 0.0:
         return
     below, upper = quat_at(posture.upper_arm, side), normalized((arm[0], arm[1], arm[2], arm[3]))
-    upper = blend(below, mul(below, upper) if track.additive else upper, weight * vigour(abilities, a.SHOULDER[side]))
+    upper = blend(
+        below, mul(below, upper) if track.additive else upper, weight * vigour_in(track, abilities, a.SHOULDER[side])
+    )
     elbow = angles[first]
     for channel in range(4):
         joint = a.ELBOW[side] if channel < 2 else a.WRIST[side]
         change = arm[s.ELBOW + channel] - (0.0 if track.additive else angles[first + channel])
-        angles[first + channel] += weight * vigour(abilities, joint) * change
+        angles[first + channel] += weight * vigour_in(track, abilities, joint) * change
     if posture.limited:
         low, high = elbow_room(abilities, side)
         angles[first] = within(angles[first], min(low, elbow), max(high, elbow), 0.1 * weight)

@@ -46,6 +46,7 @@ CLIP = track_type(
     ("hangs", "u1", 2),  # that arm does nothing, and so may swing in a walk
     ("spared", "u1", 2),  # an aid can spare that hand while they stand
     ("moves_fingers", "?"),
+    ("impaired", "?"),  # the score shows their impairment, which must not shrink it a second time
     # In this frame.
     ("weight", "f8"),
     ("row", "f8", s.WIDEST),
@@ -102,11 +103,16 @@ def vigour(abilities: Row, joint: int) -> float:
 
 
 @routine
+def vigour_in(track: Row, abilities: Row, joint: int) -> float:
+    return 1.0 if track.impaired else vigour(abilities, joint)
+
+
+@routine
 def _carry_trunk(track: Row, posture: Row, size: Row, abilities: Row) -> None:
     """A clip adds to the person's own bearing, breath and gait. One that has their feet replaces them."""
     angles, body, own = posture.angles, track.row[s.BODY :], 0.0 if track.kind == STEPS else 1.0
     hips = 1.0 if track.kind == STEPS else track.parts[HIPS] * posture.still * (1.0 - ease(posture.seated, 0.0, 0.3))
-    trunk = track.parts[TRUNK] * vigour(abilities, a.TRUNK) * (1.0 - 0.5 * posture.seated)
+    trunk = track.parts[TRUNK] * vigour_in(track, abilities, a.TRUNK) * (1.0 - 0.5 * posture.seated)
     for channel in (p.FORE, p.SIDE, p.PELVIS_PITCH, p.PELVIS_YAW, p.PELVIS_ROLL):
         if track.kind == STEPS or track.parts[HIPS]:
             _take(track, angles, channel, own, hips * body[channel])
@@ -114,7 +120,11 @@ def _carry_trunk(track: Row, posture: Row, size: Row, abilities: Row) -> None:
         chest = mix(hips * body[p.PELVIS_PITCH + axis], body[p.CHEST_PITCH + axis], trunk)
         if axis == 0 and chest < 0.0:  # A seat's back is in the way.
             chest *= 1.0 - posture.resting
-        neck = track.parts[HEAD] * vigour(abilities, a.NECK) * (body[p.HEAD_PITCH + axis] - body[p.CHEST_PITCH + axis])
+        neck = (
+            track.parts[HEAD]
+            * vigour_in(track, abilities, a.NECK)
+            * (body[p.HEAD_PITCH + axis] - body[p.CHEST_PITCH + axis])
+        )
         before = angles[p.HEAD_PITCH + axis]
         if track.parts[TRUNK]:
             _take(track, angles, p.CHEST_PITCH + axis, own, chest)
@@ -156,6 +166,7 @@ def _carry_feet(track: Row, posture: Row, feet: Rows, size: Row, now: float) -> 
         foot = feet[side]
         foot.ankle[0], foot.ankle[1], foot.ankle[2] = ankle_of(row, size, side, posture.ground)
         foot.yaw, foot.swing = row[s.FOOT[side] + s.YAW], swing_of(row, side)
+        foot.stance = 0.0  # The stepper's stands still, and would lock a knee that snaps back for the whole passage.
         foot.channels[c.PITCH] = row[s.FOOT[side] + s.PITCH]
 
 

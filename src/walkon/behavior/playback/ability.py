@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from walkon.behavior.controllers.clip_arms import lifted
 from walkon.behavior.controllers.clips import HEAD, TRUNK, vigour
 from walkon.behavior.stage import Stage
 from walkon.body import abilities as a
+from walkon.body.condition import Condition
+from walkon.body.impairments import Impairment
 from walkon.gait.played import score as s
 from walkon.gait.played.fitting import Fitted
 from walkon.gait.walker import Walker
@@ -34,14 +37,17 @@ def legs_are_free(situation: Situation) -> bool:
     return not seated and situation.is_free(LEGS) and (not walker.going or walker.turning)
 
 
-def why_not_step(walker: Walker, takes: Sequence[Fitted]) -> str | None:
-    """What keeps a person from taking the steps of these clips as they are."""
+def why_not_step(walker: Walker, takes: Sequence[Fitted], shown: Impairment | None = None) -> str | None:
+    """What keeps a person from taking the steps of these clips as they are. Of one `shown` in them, only its ranges."""
     abilities, aid = walker.condition.abilities, walker.condition.fitted[0]
     if aid:
         return f"they use the aid '{aid.name}'"
-    at_their_age = walker.condition.abilities_at_their_age
-    of_legs = [(abilities[name][_LEG_JOINTS], at_their_age[name][_LEG_JOINTS]) for name in _BY_JOINT]
-    if not all(np.array_equal(*pair) for pair in (*of_legs, *((abilities[n], at_their_age[n]) for n in _OF_WALKING))):
+    rest, at_their_age = walker.condition, walker.condition.abilities_at_their_age
+    if shown:
+        if shown not in rest.impairments:
+            return "their gait has changed"
+        rest = replace(rest, impairments=tuple(each for each in rest.impairments if each != shown))
+    if _sets_steps(rest):
         return "an impairment sets how they step"
     if not takes or (abilities["ranges"][_LEG_JOINTS] == at_their_age["ranges"][_LEG_JOINTS]).all():
         return None
@@ -59,9 +65,15 @@ def why_not_step(walker: Walker, takes: Sequence[Fitted]) -> str | None:
     return None
 
 
-def why_stop(stage: Stage, person: int, takes: Sequence[Fitted]) -> str | None:
-    """The same, after a change of condition. A wheelchair already waits where the steps were to end."""
-    return None if stage.chairs.rider(person) else why_not_step(stage.mover(person), takes)
+def _sets_steps(condition: Condition) -> bool:
+    own, usual = condition.abilities, condition.abilities_at_their_age
+    of_legs = [(own[name][_LEG_JOINTS], usual[name][_LEG_JOINTS]) for name in _BY_JOINT]
+    return not all(np.array_equal(*pair) for pair in (*of_legs, *((own[name], usual[name]) for name in _OF_WALKING)))
+
+
+def why_stop(stage: Stage, person: int, takes: Sequence[Fitted], shown: Impairment | None = None) -> str | None:
+    """As `why_not_step`, after a change of condition. A wheelchair already waits where the steps were to end."""
+    return None if stage.chairs.rider(person) else why_not_step(stage.mover(person), takes, shown)
 
 
 def shrinkage(score: Floats, abilities: Row, parts: Floats) -> str | None:

@@ -1,6 +1,6 @@
 """A scene's motions and blends, fitted to the person who is to play them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar, cast
 
 import numpy as np
@@ -22,7 +22,7 @@ _REMEMBERED = 256
 
 def fitted(motion: Character, situation: Situation, mirrored: bool = False) -> Fitted:
     body = situation.stage.bodies[situation.person]
-    return _remembered(situation, (motion, mirrored), lambda: fit(motion, body, mirrored))
+    return remembered(situation, (motion, mirrored), lambda: fit(motion, body, mirrored))
 
 
 def takes_of(examples: Examples, situation: Situation) -> list[Fitted]:
@@ -35,19 +35,14 @@ def takes_of(examples: Examples, situation: Situation) -> list[Fitted]:
 
 def loop_of(motion: Character, situation: Situation) -> Space:
     """A space of one example."""
-    return space_of(_remembered(situation, (motion,), lambda: Examples((motion,), ((0.0,),))), situation, loops=True)
+    return space_of(remembered(situation, (motion,), lambda: Examples((motion,), ((0.0,),))), situation, loops=True)
 
 
 def space_of(examples: Examples, situation: Situation, loops: bool) -> Space:
     def make() -> Space:
         takes = takes_of(examples, situation)
         if examples.points is None:
-            strides = [stride for take in takes for stride in sound(strides_of(take.score))]
-            if not any(stride.pace.any() for stride in strides):
-                raise InputError(
-                    "none of the blend's motions has a whole stride, from one landing of a foot to its next."
-                )
-            return Walks(strides)
+            return walks_of(takes, "the blend's motions")
         scores = [repeatable(take.score) if loops else take.score for take in takes]
         whole = all(len(score) == len(take.score) for score, take in zip(scores, takes, strict=True))
         shared = [point for point in SEVEN_POINTS[1:-1] if whole and all(point in take.clip.syncs for take in takes)]
@@ -56,7 +51,14 @@ def space_of(examples: Examples, situation: Situation, loops: bool) -> Space:
         ]
         return Space(Cycles.of(scores, shared_keys(scores, strokes)), np.array(examples.points))
 
-    return _remembered(situation, (examples, loops), make)
+    return remembered(situation, (examples, loops), make)
+
+
+def walks_of(takes: Sequence[Fitted], what: str) -> Walks:
+    strides = [stride for take in takes for stride in sound(strides_of(take.score))]
+    if not any(stride.pace.any() for stride in strides):
+        raise InputError(f"none of {what} has a whole stride, from one landing of a foot to its next.")
+    return Walks(strides)
 
 
 def read(source: Callable[[], _Made]) -> _Made:
@@ -67,7 +69,7 @@ def read(source: Callable[[], _Made]) -> _Made:
         raise Attributes.refusal(str(error)) from None
 
 
-def _remembered(situation: Situation, what: tuple[object, ...], make: Callable[[], _Made]) -> _Made:
+def remembered(situation: Situation, what: tuple[object, ...], make: Callable[[], _Made]) -> _Made:
     """People of one build share it."""
     body, known = situation.stage.bodies[situation.person], situation.stage.motions.fitted
     key = (*what, body.skeleton.offsets.tobytes(), body.measures.heel, body.measures.toe_tip)

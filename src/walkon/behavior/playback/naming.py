@@ -35,6 +35,10 @@ def play(name: str, entry: Source | Examples, attributes: Attributes, situation:
         if not loops:
             return Once(name, take.score, [take], attributes, situation)
         return Blend(name, loop_of(motion, situation), np.zeros(3), [take], attributes, situation)
+    if entry.gait:
+        raise attributes.refusal(
+            f"'{name}' is a blend by severity. Give it to the person as `walks`, for <locomotion>."
+        )
     space, takes = space_of(entry, situation, loops or entry.points is None), takes_of(entry, situation)
     point = _point(name, space, attributes, situation)
     mix = space.mix(point)

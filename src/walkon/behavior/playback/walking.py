@@ -14,13 +14,14 @@ from walkon.behavior.controllers.clip_layer import ClipLayer
 from walkon.behavior.controllers.footwork import Footwork
 from walkon.behavior.motions import Examples
 from walkon.behavior.playback.ability import why_not_step, why_stop
-from walkon.behavior.playback.library import space_of, takes_of
+from walkon.behavior.playback.severities import suited
 from walkon.behavior.schedule import Phase, Timing
+from walkon.body.impairments import Impairment
 from walkon.gait.orders import Order
 from walkon.gait.played.fitting import Fitted
 from walkon.gait.played.passage import Feet, Passage
 from walkon.gait.played.routes import follow
-from walkon.gait.played.spaces import SPEED, Walks
+from walkon.gait.played.spaces import SPEED
 from walkon.gait.walker import Walker
 from walkon.geometry.easing import wrap
 from walkon.motion.take import Event
@@ -37,9 +38,10 @@ def walk_with(name: str, examples: Examples, own: Act, order: Order, speed: floa
     length = sum(math.dist(a, b) for a, b in pairwise((double.station[:2], *order.route)))
     if order.sidles or length < _SHORTEST or situation.stage.chairs.rider(situation.person):
         return own
-    walks, takes = space_of(examples, situation, loops=True), takes_of(examples, situation)
-    why = why_not_step(double, takes)
-    assert isinstance(walks, Walks)
+    if isinstance(found := suited(examples, situation), str):
+        return _in_their_own_gait(own, name, found)
+    walks, takes, shown = found
+    why = why_not_step(double, takes, shown)
     if why is None and length <= _LONGEST:
         x, z, heading = double.station
         bearing = wrap(math.atan2(order.route[0][0] - x, order.route[0][1] - z) - heading)
@@ -50,13 +52,16 @@ def walk_with(name: str, examples: Examples, own: Act, order: Order, speed: floa
         score = follow(walks, double.station, order.route, wanted)
         passage = None if score is None else Feet(double).passage(score, order.route[-1])
         if passage and Feet(double).has_room(passage.score):
-            act = ByExample(Way(order, takes, turn, wait, passage), situation)
+            act = ByExample(Way(order, takes, shown, turn, wait, passage), situation)
             if abs((made := walks.mix(np.array([wanted, 0.0, 0.0])).point[SPEED]) - wanted) > 0.1 * wanted:
                 message = f"'{name}' has no walk near {wanted:.2f} m/s, so they go at {made:.2f} m/s."
                 act.warnings = ((OUTSIDE_EXAMPLES, message),)
             return act
         why = "the floor is not level and clear" if passage else "its walks cannot follow this route"
-    why = why or f"the route is longer than {_LONGEST:.0f} m"
+    return _in_their_own_gait(own, name, why or f"the route is longer than {_LONGEST:.0f} m")
+
+
+def _in_their_own_gait(own: Act, name: str, why: str) -> Act:
     own.warnings += ((BEYOND_ABILITY, f"they walk in their own gait, and not with '{name}': {why}."),)
     return own
 
@@ -65,6 +70,7 @@ def walk_with(name: str, examples: Examples, own: Act, order: Order, speed: floa
 class Way:
     order: Order
     takes: Sequence[Fitted]
+    shown: Impairment | None  # in the takes
     turn: Order | None  # on the spot, before the passage
     wait: float  # seconds until the passage can begin
     passage: Passage
@@ -86,7 +92,9 @@ class ByExample(Act):
         super().__init__(Timing(("start", "end"), (Phase(fixed + _TEMPOS[0] * seconds, fixed + seconds, give=RIGID),)))
 
     def resume(self, walker: Walker, began: float, now: float) -> bool:
-        if self._footwork is None or not (self._rest or why_stop(self._stage, self._person, self._way.takes)):
+        if self._footwork is None or not (
+            self._rest or why_stop(self._stage, self._person, self._way.takes, self._way.shown)
+        ):
             return False
         if self._rest is None:
             self._footwork.stop(now)
@@ -127,6 +135,7 @@ class ByExample(Act):
         (passage, began), tracks = self._timed(times), self._stage.layer(ClipLayer).tracks
         serial = tracks.begin(self._person, times["start"])
         tracks.find(serial)["kind"], tracks.find(serial)["parts"] = clips.STEPS, 1.0
+        tracks.find(serial)["impaired"] = self._way.shown is not None
         self._footwork = Footwork(self._stage, self._person, serial, passage, began)
         self._footwork.then = partial(self._arrive, self._stage.mover(self._person), began)
         self._footwork.start()

@@ -24,10 +24,14 @@ class Cycles:
     seconds: Floats  # (examples,)
 
     @classmethod
-    def of(cls, scores: Sequence[Floats], keys: Sequence[Sequence[float]]) -> "Cycles":
-        """Each score's `keys` are rows from its first to its last. Those of the same rank get the same phase."""
+    def of(cls, scores: Sequence[Floats], keys: Sequence[Sequence[float]], say: Floats | None = None) -> "Cycles":
+        """Each score's `keys` are rows from its first to its last. Those of the same rank get the same phase.
+
+        That phase is their mean, in which each score has its `say`.
+        """
         seconds = np.array([max(len(score) - 1, 1) / s.RATE for score in scores])
-        width, shared = min(score.shape[1] for score in scores), np.mean([np.divide(k, max(k[-1], 1)) for k in keys], 0)
+        width = min(score.shape[1] for score in scores)
+        shared = np.average([np.divide(k, max(k[-1], 1)) for k in keys], 0, say)
         phases = np.linspace(0.0, 1.0, round(seconds.max() * s.RATE) + 1)
         rows = np.stack(
             [interpolated(each[:, :width], np.interp(phases, shared, k)) for each, k in zip(scores, keys, strict=True)]

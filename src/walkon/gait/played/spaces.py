@@ -49,15 +49,17 @@ class Walks(Space):
         for index in np.argsort([stride.flaw for stride in strides], kind="stable").tolist():
             if all((np.abs(paces[index] - paces[other]) * self._live > _ALIKE).any() for other in kept):
                 kept.append(index)
-        scores = [strides[index].score for index in kept]
-        keys = [(0, strides[index].right_lands, len(strides[index].score) - 1) for index in kept]
-        super().__init__(Strides.of(scores, keys), paces[kept] * self._live)
+        self.strides = [strides[index] for index in kept]
+        super().__init__(_on_one_clock(self.strides), paces[kept] * self._live)
         self.paces = paces[kept]
         ahead = paces[paces[:, SPEED] > 2 * _ALIKE[SPEED], SPEED]
         self.usual_speed = float(np.median(ahead)) if len(ahead) else 0.0
 
+    def shares(self, point: Floats) -> Floats:
+        return self._simplices.weights(point * self._live)
+
     def mix(self, point: Floats) -> Mix:
-        shares = self._simplices.weights(point * self._live)
+        shares = self.shares(point)
         pace = shares @ self.paces
         ground_speed = np.hypot(pace[SPEED], pace[SIDESTEP])
         wanted = (point[SPEED] * pace[SPEED] + point[SIDESTEP] * pace[SIDESTEP]) / max(ground_speed**2, 1e-9)
@@ -67,6 +69,31 @@ class Walks(Space):
         weights = shares / self.cycles.seconds
         moves = np.array([extra[SIDESTEP], extra[SPEED], np.radians(extra[TURN])]) / s.RATE
         return Mix(weights / weights.sum(), tempo, moves, tempo * pace + extra)
+
+
+class Between(Walks):
+    """A `share` of the way from one space of walks to another, whatever the pace that is asked for."""
+
+    def __init__(self, one: Walks, other: Walks, share: float) -> None:
+        self._parts = (one, 1.0 - share), (other, share)
+        self.strides, self.paces = one.strides + other.strides, np.vstack([one.paces, other.paces])
+        self.points = np.vstack([one.points, other.points])
+        self.usual_speed = sum(part * walks.usual_speed for walks, part in self._parts)
+        # A limp is also in when the right foot lands.
+        say = np.concatenate([np.full(len(walks.strides), part / len(walks.strides)) for walks, part in self._parts])
+        self.cycles = _on_one_clock(self.strides, say)
+
+    def shares(self, point: Floats) -> Floats:
+        """Each is asked to be as brisk for itself as the point is for the mix."""
+        briskness = point[SPEED] / max(self.usual_speed, 1e-9)
+        return np.concatenate(
+            [part * walks.shares(np.r_[briskness * walks.usual_speed, point[TURN:]]) for walks, part in self._parts]
+        )
+
+
+def _on_one_clock(strides: Sequence[Stride], say: Floats | None = None) -> Cycles:
+    keys = [(0, stride.right_lands, len(stride.score) - 1) for stride in strides]
+    return Strides.of([stride.score for stride in strides], keys, say)
 
 
 def sound(strides: Sequence[Stride]) -> list[Stride]:
