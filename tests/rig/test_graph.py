@@ -208,6 +208,54 @@ def test_a_saved_rig_is_the_same_rig(pair, tmp_path):
     assert np.array_equal(loaded.evaluate(values).rotation("node"), pair.evaluate(values).rotation("node"))
 
 
+def reloaded(rig, folder):
+    rig.save(folder / "rig.yaml")
+    return Rig.load(folder / "rig.yaml")
+
+
+def bent_leg():
+    rig = Rig()
+    rig.add("ankle", rig.add("knee", rig.add("hip", at=(0, 1, 0)), at=(0, 0.6, 0.3)), at=(0, 0.2, 0))
+    rig.add("foot", kind="control", at=(0, 0.2, 0))
+    rig.add("pole", at=(0, 0.6, 2))
+    return rig
+
+
+def test_a_scale_constraint_mixes_its_targets_sizes_in_the_world(tmp_path):
+    rig = Rig()
+    rig.add("a", rig.add("above"))
+    rig.attribute(rig.add("b") + ".pull")
+    rig.add("tip", rig.add("node", rig.add("parent")), at=(1, 0, 0))
+    rig.constrain("node", "scale", {"a": "min(b.pull, 1)", "b": "b.pull"})
+    values = {"above.scale": 2, "a.scale": 3, "a.ty": 5, "b.scale": 2, "parent.scale": 10, "b.pull": [0, 1, 3]}
+    for each in (rig, reloaded(rig, tmp_path)):
+        assert each.evaluate(values).position("tip") == pytest.approx(np.outer([10, 4, 3], (1, 0, 0)))
+
+
+def test_a_limb_that_a_constraint_scales_still_reaches_its_handle():
+    rig = bent_leg()
+    rig.ik("ankle", "foot", "pole")
+    rig.constrain("hip", "scale", "foot")
+    posed = rig.evaluate({"foot.scale": 2})
+    assert posed.position("ankle")[0] == pytest.approx((0, 0.2, 0), abs=1e-6)
+    assert np.linalg.norm(posed.position("knee") - posed.position("hip")) == pytest.approx(1.0)
+
+
+def test_a_twist_swings_the_knee_round_the_line_to_the_handle(tmp_path):
+    rig, angles = bent_leg(), np.array([0, 30, -90, 180])
+    rig.attribute("foot.twist")
+    rig.ik("ankle", "foot", "pole", twist="foot.twist")
+    knees = Rotation.from_rotvec(np.outer(angles, (0, -1, 0)), degrees=True).apply((0, 0.6, 0.3))
+    for each in (rig, reloaded(rig, tmp_path)):
+        posed = each.evaluate({"foot.twist": angles})
+        assert posed.position("knee") == pytest.approx(knees, abs=1e-6)
+        assert posed.position("ankle") == pytest.approx(posed.position("foot"), abs=1e-6)
+    path = tmp_path / "rig.yaml"
+    path.write_text(path.read_text().replace('"twist": "foot.twist"', '"twist": "foot.twits"'))
+    with pytest.raises(InputError, match=r"rig.yaml:\d+: rig.ik.*Did you mean 'twist'"):
+        Rig.load(path)
+
+
 def test_a_fault_in_a_rig_file_has_its_line(tmp_path):
     (path := tmp_path / "r.yaml").write_text("walkon: 1\nrig:\n  nodes:\n  - {name: hip}\n  - {name: b, parent: hop}\n")
     with pytest.raises(InputError, match=r"r.yaml:5: .*no node 'hop'. Did you mean 'hip'"):

@@ -61,6 +61,7 @@ class _LimbEntry(Section):
     handle: Text
     pole: Text
     backward: Text | None = None
+    twist: Text | None = None
 
 
 class _DriverEntry(Section):
@@ -171,7 +172,9 @@ def described(rig: Rig) -> dict[str, Any]:
             entry |= {} if rule.keep_offset else {"keep_offset": False}
             found["constraints"].append(entry | ({"axis": rule.axis, "up": rule.up} if rule.kind == "aim" else {}))
     found["ik"] = [
-        {"end": limb.end, "handle": limb.handle, "pole": limb.pole, "backward": limb.backward} for limb in rig._limbs
+        {"end": limb.end, "handle": limb.handle, "pole": limb.pole, "backward": limb.backward}
+        | ({"twist": limb.twist.text} if limb.twist else {})
+        for limb in rig._limbs
     ]
     found["drivers"] = [
         {"plug": plug, "from": driver.expression.text} | ({"keys": driver.keys} if driver.keys else {})

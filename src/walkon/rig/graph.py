@@ -136,7 +136,8 @@ class Rig:
     ) -> None:
         """A target's weight is a number or an expression. With no weight at all, the node is left free.
 
-        An aim turns the node the shortest way, from its own rotation or from that of `up`.
+        An aim turns the node the shortest way, from its own rotation or from that of `up`. A scale gives it the
+        size that its targets have in the world.
         """
         named = {targets: 1.0} if isinstance(targets, str) else targets
         if not named:
@@ -150,10 +151,13 @@ class Rig:
         )
         self._compiled = None
 
-    def ik(self, end: str, handle: str, pole: str, backward: str | None = None) -> None:
+    def ik(
+        self, end: str, handle: str, pole: str, backward: str | None = None, *, twist: float | str | None = None
+    ) -> None:
         """Turn the two nodes above `end` so that it reaches `handle`, with the middle one toward `pole`.
 
         While the plug `backward` is on, the hinge bends past straight instead, as a knee that snaps back does.
+        `twist`, a number or an expression, turns the limb from the pole by degrees about the line to the handle.
         """
         middle = self._node(end).parent
         if not middle or not (top := self._nodes[middle].parent):
@@ -165,8 +169,9 @@ class Rig:
             raise InputError(f"the pole '{pole}' is in line with its straight limb, so it gives no plane.")
         if any({top, middle} & {limb.top, limb.middle} for limb in self._limbs):
             raise InputError(f"the nodes above '{end}' are in an IK chain already.")
+        angle = None if twist is None else self._expression(str(twist))
         self._limbs.append(
-            Limb(top, middle, end.lower(), handle.lower(), pole.lower(), backward and self._plug(backward))
+            Limb(top, middle, end.lower(), handle.lower(), pole.lower(), backward and self._plug(backward), angle)
         )
         self._compiled = None
 

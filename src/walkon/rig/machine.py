@@ -35,7 +35,7 @@ from walkon.kernels import kernel, routine
 from walkon.motion.limbs import limb_bend, swing_between, upper_bone_lead
 from walkon.rig.expressions import STACK, run
 
-POSITION, ORIENTATION, PARENT, AIM, UPPER, LOWER = range(6)
+POSITION, ORIENTATION, PARENT, AIM, SCALE, UPPER, LOWER = range(7)
 
 # `at` and `orient` are in the parent's frame, and `slot` is that of the first channel.
 NODE = np.dtype(
@@ -50,8 +50,8 @@ NODE = np.dtype(
     ]
 )
 # A constraint's `others` are its first target, the one after its last, and its up node. A bone's are its limb's middle,
-# end, handle and pole and the slot that bends it backward, and its `axis` is the hinge.
-RULE = np.dtype([("kind", "i8"), ("others", "i8", 5), ("axis", "f8", 3), ("turn", "f8", 4)])
+# end, handle and pole and the slots that bend it backward and twist it, and its `axis` is the hinge.
+RULE = np.dtype([("kind", "i8"), ("others", "i8", 6), ("axis", "f8", 3), ("turn", "f8", 4)])
 TARGET = np.dtype([("node", "i8"), ("weight", "i8"), ("shift", "f8", 3), ("turn", "f8", 4)])
 
 
@@ -90,6 +90,8 @@ def evaluate(
             for rule in range(node.first, node.end):
                 if rules[rule].kind >= UPPER:
                     turn = _bone(rules[rule], nodes, values, places, place, turn, size)
+                elif rules[rule].kind == SCALE:
+                    size = _scaled(rules[rule], targets, values, places, size)
                 else:
                     place, turn = _constrained(rules[rule], targets, values, places, turns, node.parent, place, turn)
             places[at, 0], places[at, 1], places[at, 2], places[at, 3] = place[0], place[1], place[2], size
@@ -127,6 +129,17 @@ def _constrained(
 
 
 @routine
+def _scaled(rule: Row, targets: Rows, values: Floats, places: Floats, size: float) -> float:
+    total = 0.0
+    for at in range(rule.others[0], rule.others[1]):
+        weight = values[targets[at].weight]
+        if weight > 0.0:
+            total += weight
+            size += (places[targets[at].node, 3] - size) * weight / total
+    return size
+
+
+@routine
 def _bone(rule: Row, nodes: Rows, values: Floats, places: Floats, place: Vec, turn: Quat, size: float) -> Quat:
     """The upper bone sets the limb's plane, and the lower one, whose hinge is then in place, only has to aim."""
     own = _offset(nodes[rule.others[0 if rule.kind == UPPER else 1]], values)
@@ -137,6 +150,9 @@ def _bone(rule: Row, nodes: Rows, values: Floats, places: Floats, place: Vec, tu
         # Where the pole is in line with the limb, the hinge stays as it would with none.
         hinge = rotate(swing_between(bone, way), hinge)
         hinge = add(cross(way, sub(vec_at(places, rule.others[3]), place)), scale(hinge, 1e-9))
+        if rule.others[5] >= 0:
+            twist = math.radians(values[rule.others[5]])
+            hinge = add(scale(hinge, math.cos(twist)), scale(cross(way, hinge), math.sin(twist)))
         upper, lower = size * length(own), size * length(_offset(nodes[rule.others[1]], values))
         lead = upper_bone_lead(upper, lower, limb_bend(upper + 1e-15, lower + 1e-15, length(toward)))
         if rule.others[4] >= 0 and values[rule.others[4]] > 0.5:

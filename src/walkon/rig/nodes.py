@@ -15,7 +15,7 @@ CHANNELS = (*MOVES, *TURNS, "scale", "visible")
 KINDS = ("null", "joint", "control")
 SHAPES = ("ring", "box", "ball", "diamond")
 TYPES = ("float", "int", "bool", "enum", "vector", "string")
-CONSTRAINTS = ("position", "orientation", "parent", "aim")
+CONSTRAINTS = ("position", "orientation", "parent", "aim", "scale")
 
 Vector: TypeAlias = tuple[float, float, float]
 
@@ -67,6 +67,7 @@ class Limb:
     handle: str
     pole: str
     backward: str | None = None  # a plug that bends the hinge past straight, away from the pole
+    twist: Expression | None = None  # degrees by which the plane is turned from the pole
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,10 +90,13 @@ class Program:
     def _node(self, name: str, node: Node, limbs: Sequence[Limb]) -> tuple[Any, ...]:
         first = len(self._rules)
         self._needs[name] = [*filter(None, [node.parent]), *(f"{name}.{each}" for each in CHANNELS[:-1])]
+        # A limb needs the size of its bones before it reaches.
+        for constraint in (each for each in node.constraints if each.kind == "scale"):
+            self._add_constraint(name, constraint)
         for limb in limbs:
             if name in (limb.top, limb.middle):
                 self._add_bone(name, limb)
-        for constraint in node.constraints:
+        for constraint in (each for each in node.constraints if each.kind != "scale"):
             self._add_constraint(name, constraint)
         at, orient = self._within(node.parent, node)
         order = ["XYZ".index(axis) for axis in node.order]
@@ -131,7 +134,7 @@ class Program:
             seen = np.mean([self._within(name, self._graph[target])[0] for target in constraint.targets], axis=0)
             axis = seen if np.linalg.norm(seen) > 1e-9 else axis
         self._needs[name] += filter(None, [constraint.up])
-        others = (first, len(self._targets), self.nodes.get(constraint.up or "", -1), 0, 0)
+        others = (first, len(self._targets), self.nodes.get(constraint.up or "", -1), 0, 0, 0)
         self._rules.append((CONSTRAINTS.index(constraint.kind), others, axis, self._within(constraint.up, node)[1]))
 
     def _add_bone(self, name: str, limb: Limb) -> None:
@@ -141,8 +144,12 @@ class Program:
         self._needs[name] += [limb.handle, *(f"{limb.end}.{each}" for each in MOVES)]
         if name == limb.top:
             self._needs[name] += [limb.pole, limb.backward or limb.pole, *(f"{limb.middle}.{each}" for each in MOVES)]
+        twist = f"the twist of the limb to {limb.end}"
+        if name == limb.top and limb.twist:
+            self.slots[twist], self._drivers[twist] = len(self.slots), Driver(limb.twist)
+            self._needs[name].append(twist)
         others = [self.nodes[each] for each in (limb.middle, limb.end, limb.handle, limb.pole)]
-        others.append(self.slots.get(limb.backward or "", -1))
+        others += [self.slots.get(limb.backward or "", -1), self.slots.get(twist, -1)]
         hinge = quat.rotate(quat.inverse(self._graph[name].orient), normal)
         self._rules.append((machine.UPPER if name == limb.top else machine.LOWER, others, hinge, quat.identity()))
 
