@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from scipy.spatial import KDTree
 
 import walkon
@@ -64,3 +65,21 @@ def test_a_biceps_bulges_as_the_elbow_bends_and_flesh_jiggles_only_in_motion():
     assert np.abs(waving.clip.shapes["belly_y"]).max() < 0.05
     assert 0.002 < walking < 0.02
     assert still < 0.02
+
+
+def test_pressure_holds_a_curtain_out_against_its_weight_and_fills_a_sail():
+    scene, sheet = walkon.Scene(), {"at": (0, 3, 0), "size": 1, "spacing": 0.1, "drag": 2}
+    curtains = {
+        (pressure, weight): scene.add_effect(
+            f"c{weight}", "cloth", pinned="top", pressure=pressure, weight=weight, **sheet
+        )
+        for pressure, weight in ((5, 1), (-5, 2), (0, 3))
+    }
+    sail = scene.add_effect("sail", "cloth", pinned="edges", pressure=20, stretch=0.5, **sheet)
+    scene.step(8.0)
+    for (pressure, weight), curtain in curtains.items():
+        way = curtain.points.mean(axis=0) - (0.5, 3, 0)
+        assert way[2] / np.linalg.norm(way) == pytest.approx(pressure / (9.81 * weight), abs=0.02)
+    assert sail.points[60, 2] > 0.15 > 0.01 > np.abs(sail.points[::11, 2]).max()
+    with pytest.raises(walkon.InputError, match=r"pressure.*-25 to 25"):
+        scene.add_effect("burst", "cloth", pressure=1000)

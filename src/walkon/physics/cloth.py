@@ -28,9 +28,10 @@ _PRESETS: dict[str, dict[str, object]] = {
         "weight": 0.12,
     },
 }
-_PINNED = ("none", "side", "top", "corners")
+_PINNED = ("none", "side", "top", "corners", "edges")
 CLOTH = Material("cloth", roughness=0.92, double_sided=True)
 _AIR_DENSITY = 1.2
+_MOST_PUSH = 100.0  # m/s²; at twice this, a cloth that stretches never comes to rest
 
 
 class Fabric(System):
@@ -55,7 +56,9 @@ class Fabric(System):
             np.clip(max(numbers.shape) ** 2 / 54, 6, 48),
         )
         fabric["apart"], fabric["thickness"] = 0.8 * np.quantile(self._threads["rest"], 0.1), 0.008
-        fabric["sail"] = 0.5 * _AIR_DENSITY / given.get("weight", 0.25).number(0.02, 5)
+        weight = given.get("weight", 0.25).number(0.02, 5)
+        fabric["sail"] = 0.5 * _AIR_DENSITY / weight
+        fabric["push"] = given.get("pressure", 0).number(-_MOST_PUSH * weight, _MOST_PUSH * weight) / weight
         triangles = np.ascontiguousarray(grid_triangles(1, len(grid), grid.shape[1], closed), np.int32)
         shown = self.state(0.0).astype(np.float32)
         colors = np.broadcast_to(colors, grid.shape).reshape(-1, 3).astype(np.float32)
@@ -116,7 +119,7 @@ class Fabric(System):
 
 def cloth(kind: str, given: Given, setting: Setting, random: np.random.Generator) -> Fabric:
     """With no pins it lies level about `at`. With pins it hangs upright, and `at` is its upper corner."""
-    given = over(given, _PRESETS[kind], ("at", "facing", "size", "spacing", "pinned", *FABRIC_KEYS))
+    given = over(given, _PRESETS[kind], ("at", "facing", "size", "spacing", "pinned", "pressure", *FABRIC_KEYS))
     (width, height), spacing = span(given.get("size", 1.5), 0.05, 50), given.get("spacing", 0.035).number(0.01, 5)
     rows, columns = (max(round(side / spacing), 2) + 1 for side in (height, width))
     if rows * columns > MOST_POINTS:
@@ -127,7 +130,13 @@ def cloth(kind: str, given: Given, setting: Setting, random: np.random.Generator
     flat = (across - width / 2, ripple, down - height / 2) if pins == "none" else (across, -down, ripple)
     turn = np.array(about_y(math.radians(given.get("facing", 0).number(-3600, 3600))))
     grid = quat.rotate(turn, np.stack(flat, axis=-1)) + setting.point(given.get("at", (0, 1.5, 0)))
-    pinned = {"none": numbers[0, :0], "side": numbers[:, 0], "top": numbers[0], "corners": numbers[0, [0, -1]]}[pins]
+    pinned = {
+        "none": numbers[0, :0],
+        "side": numbers[:, 0],
+        "top": numbers[0],
+        "corners": numbers[0, [0, -1]],
+        "edges": np.setdiff1d(numbers, numbers[1:-1, 1:-1]),
+    }[pins]
     colors = np.array([color(each) for each in given.get("colors", ["#b03030"]).items(1, 16, "1 to 16 colours")])
     stripes = np.arange(rows)[:, None] * len(colors) // rows
     checks = (np.arange(rows)[:, None] // 3 + np.arange(columns) // 3) % len(colors)

@@ -11,8 +11,8 @@ from walkon.physics.masses import wind_at
 # `give` is the compliance, for a point of unit mass. A `slack` link only pulls.
 LINK = np.dtype([("a", "u4"), ("b", "u4"), ("rest", "f8"), ("give", "f8"), ("slack", "i8")])
 # `sail` is the air's mass on a square metre, over the cloth's. Points keep `thickness` from solids and `apart` from
-# each other.
-FABRIC = np.dtype([*((name, "f8") for name in ("friction", "thickness", "apart", "sail")), ("steps", "i8")])
+# each other. `push` is the pressure against its normals, over its mass on a square metre.
+FABRIC = np.dtype([*((name, "f8") for name in ("friction", "thickness", "apart", "sail", "push")), ("steps", "i8")])
 _MOST_TOUCHED = 8
 
 
@@ -81,7 +81,7 @@ def _rest_on(fabric: Row, at: Vec, was: Vec, gap: float, out: Vec) -> Vec:
 
 @kernel
 def _blown(fabric: Row, air: Row, triangles: Ints, state: Floats, span: Floats) -> Floats:
-    """Accelerations by gravity and the air, which presses on the cloth's face and drags a little along it."""
+    """Accelerations by gravity, pressure and the air, which presses on the cloth's face and drags a little along it."""
     places, pulls = state[0], np.zeros(state.shape[1:])
     for triangle in triangles:
         a = vec_at(places, triangle[0])
@@ -94,7 +94,7 @@ def _blown(fabric: Row, air: Row, triangles: Ints, state: Floats, span: Floats) 
             sub(wind_at(air, vec_at(places, point), span[0]), vec_at(state[1], point)),
         )
         rate = min(fabric.sail * length(through), 0.8 / (span[1] - span[0]))
-        pull = add(scale(normal, rate * dot(through, normal)), scale(through, air.drag + 0.04 * rate))
+        pull = add(scale(normal, rate * dot(through, normal) - fabric.push), scale(through, air.drag + 0.04 * rate))
         put_vec(pulls, point, sub(pull, (0.0, air.gravity, 0.0)))
     return pulls
 
