@@ -6,7 +6,8 @@ from walkon.formats.sailing_log import COLUMNS, read_log
 from walkon.mind.active import ActivePerception
 from walkon.mind.maps import CognitiveMap
 from walkon.mind.sailing import identification, trials
-from walkon.mind.sailing.helm import MAP, SENSORS, SLOW, STRATEGIES, Feel
+from walkon.mind.sailing.helm import MAP, SENSORS, SLOW, STRATEGIES, Feel, Helm
+from walkon.mind.sailing.imagination import ImaginedYacht
 from walkon.mind.sailing.teacher import logged
 
 
@@ -33,6 +34,22 @@ def test_a_relaunch_goes_through_its_postures_and_a_mismatch_counts_as_an_error(
     mind = ActivePerception(CognitiveMap(MAP), STRATEGIES, SLOW, 0.0)
     mind.sense(dict.fromkeys(SENSORS, 0.0) | slow)
     assert sense(mind, speed=1.5, turn=3.0) == ("gain", 0, 1)
+
+
+def test_a_helm_foresees_its_own_rudder_and_steers_better_for_trying_each_affordance():
+    seen, _, coefficients = trials.trained(100)
+
+    def helm(imagined=None):
+        return Helm(CognitiveMap(MAP), Feel.of(seen), coefficients, True, imagined)
+
+    yacht, dreamer = ImaginedYacht.of(trials.sailed(helm(), 101, 300)), helm()
+    errors = trials.forecasts(dreamer, yacht, 102, 150)
+    assert errors["forecast_error_imagined"] < 0.6 * errors["forecast_error_unchanged"]
+
+    plain = helm()
+    log = trials.sailed(plain, 102, 150 + 1 / 8)  # The other has steered by its last reading too.
+    assert np.array_equal(dreamer.foresee(yacht, SLOW), plain.foresee(yacht, SLOW))  # Imagining left no trace.
+    assert np.std(trials.sailed(helm(yacht), 102, 150)[:, 2]) < 0.9 * np.std(log[:, 2])
 
 
 def test_a_claim_is_reported_as_failed_unless_its_interval_is_above_zero():

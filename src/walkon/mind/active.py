@@ -1,6 +1,7 @@
 """Active perception: a slow oscillation selects an affordance, and a fast one checks what that leads one to expect."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -41,6 +42,13 @@ class ActivePerception:
         self.entered = False  # whether this posture has just begun
         self._cycle: list[Sensors] = []
         self._failed: str | None = None
+        self.offered: list[str] = []  # the affordances that were perceived at all at the last selection
+
+    def double(self) -> "ActivePerception":
+        """To be run ahead in imagination. Nothing that it meets changes this one, or teaches the map."""
+        double = copy(self)
+        double.rate, double._cycle = 0.0, list(self._cycle)
+        return double
 
     def select(self, sensors: Sensors) -> str:
         """The affordance that is most active along the map's attractor. One that has just failed is inhibited."""
@@ -50,6 +58,7 @@ class ActivePerception:
         attractor = self._map._settle(self.states, external)
         self.states, self._failed = attractor.states, None
         self.affordance = self._map.concepts[int(self._map._selected(attractor.peaks, external + 1e-9)[0])]
+        self.offered = [name for name in self._strategies if external[0, self._map.concepts.index(name)] > 0.0]
         self.selections += 1
         return self.affordance
 

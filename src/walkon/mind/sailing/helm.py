@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,6 +13,7 @@ import numpy as np
 from walkon.arrays import Floats
 from walkon.mind.active import ActivePerception, Posture
 from walkon.mind.maps import CognitiveMap
+from walkon.mind.sailing.imagination import MEMORY, ImaginedYacht
 from walkon.mind.sailing.yacht import RATE, Reading
 
 MAP = Path(__file__).with_name("helmsman.yaml")
@@ -20,6 +22,7 @@ SENSORS = ("heel", "pitch", "speed", "heeling", "turn", "veering")
 TERMS = ("compass", "wind_angle", "roll", "roll_rate", "compass_rate")
 
 _SPAN = 2  # readings over which a rate is taken
+_AHEAD = 2 * SLOW  # readings for which each affordance is tried in imagination
 _ANY = math.inf
 _LUFF = np.array([-5.0, 10.0, 0.0, 0.0, 0.0])  # what a relaunch adds to the terms
 # The paper gives the relaunch's postures. The third is its end, at which the map is asked again.
@@ -69,26 +72,60 @@ class Feel:
 
 
 class Helm:
-    """With `active`, it follows each affordance's postures. Otherwise it selects on every slow oscillation."""
+    """With `active`, it follows each affordance's postures. Otherwise it selects on every slow oscillation.
 
-    def __init__(self, map: CognitiveMap, feel: Feel, coefficients: Mapping[str, Floats], active: bool) -> None:
+    An active helm with an `imagined` yacht tries there each affordance that it perceives, and takes the one that
+    would keep the course best.
+    """
+
+    def __init__(
+        self,
+        map: CognitiveMap,
+        feel: Feel,
+        coefficients: Mapping[str, Floats],
+        active: bool,
+        imagined: ImaginedYacht | None = None,
+    ) -> None:
         self.perception = ActivePerception(map, STRATEGIES, SLOW, 0.0)
-        self._feel, self._coefficients, self._active = feel, coefficients, active
-        self._recent: deque[Floats] = deque(maxlen=_SPAN + 1)
+        self._feel, self._coefficients, self._active, self._imagined = feel, coefficients, active, imagined
+        self._recent: deque[Floats] = deque(maxlen=MEMORY)
         self._ticks, self._rudder = 0, 0.0
 
-    def steer(self, reading: Reading) -> float:
-        self._recent.append(np.array(reading))
-        ends, mind = (self._recent[-1], self._recent[0]), self.perception
-        sensors = dict(zip(SENSORS, self._feel.sensors(*ends).tolist(), strict=True))
+    def steer(self, reading: Reading | Floats) -> float:
+        self._recent.extend([np.array(reading)] * (1 if self._recent else MEMORY))
+        mind, sensors = self.perception, dict(zip(SENSORS, self._feel.sensors(*self._ends).tolist(), strict=True))
         if self._active:
             mind.sense(sensors)
         elif self._ticks % SLOW == 0:
             mind.select(sensors)
         self._ticks += 1
+        if (yacht := self._imagined) and mind.entered and mind.posture == 0 and len(mind.offered) > 1:
+            mind.affordance = min(mind.offered, key=lambda name: self._off_course(self.foresee(yacht, _AHEAD, name)))
+        return self._act()
+
+    def foresee(self, yacht: ImaginedYacht, count: int, affordance: str | None = None) -> Floats:
+        """The next readings (count, 7), as its own map and postures would steer that yacht, from this affordance on."""
+        double = copy(self)
+        double.perception, double._recent, double._imagined = self.perception.double(), self._recent.copy(), None
+        double.perception.affordance = affordance or self.perception.affordance
+        readings = [yacht.sail(np.array(double._recent), double._act())]
+        while len(readings) < count:
+            rudder = double.steer(readings[-1])
+            readings.append(yacht.sail(np.array(double._recent), rudder))
+        return np.array(readings)
+
+    @property
+    def _ends(self) -> tuple[Floats, Floats]:
+        return self._recent[-1], self._recent[-1 - _SPAN]
+
+    def _off_course(self, readings: Floats) -> float:
+        return float(np.mean((readings[:, 2] - self._feel.wanted[0]) ** 2))
+
+    def _act(self) -> float:
+        mind = self.perception
         relaunching = self._active and mind.affordance == "relaunch"
         # In a relaunch's first posture the rudder is worked out once, and the reactive process is inhibited.
         if not (relaunching and mind.posture == 0 and not mind.entered):
-            terms = self._feel.terms(*ends) + _LUFF * relaunching
-            self._rudder = float(self._coefficients[mind.affordance] @ terms) / max(reading.speed, 0.5) ** 2
+            terms, speed = self._feel.terms(*self._ends) + _LUFF * relaunching, float(self._recent[-1][3])
+            self._rudder = float(self._coefficients[mind.affordance] @ terms) / max(speed, 0.5) ** 2
         return self._rudder

@@ -8,8 +8,9 @@ from scipy import stats
 
 from walkon.arrays import Floats
 from walkon.mind.maps import CognitiveMap
-from walkon.mind.sailing.helm import MAP, Feel, Helm
+from walkon.mind.sailing.helm import MAP, SLOW, Feel, Helm
 from walkon.mind.sailing.identification import identified
+from walkon.mind.sailing.imagination import ImaginedYacht
 from walkon.mind.sailing.teacher import logged
 from walkon.mind.sailing.yacht import COURSE, RATE, Yacht
 
@@ -23,6 +24,8 @@ CLAIMS = {
     "affordances_generalise_better_than_one_formula": ("unseen_error_single", "unseen_error_affordances"),
     "the_active_helm_oscillates_less": ("oscillation_reactive", "oscillation_active"),
     "learning_cuts_anticipation_errors": ("anticipation_errors_before", "anticipation_errors_after"),
+    "the_helm_foresees_its_own_rudder": ("forecast_error_unchanged", "forecast_error_imagined"),
+    "choosing_in_imagination_keeps_the_course_better": ("course_error_active", "course_error_imagining"),
 }
 
 
@@ -32,6 +35,20 @@ def sailed(helm: Helm, seed: int, seconds: float) -> Floats:
     for _ in range(round(seconds * RATE)):
         readings.append(yacht.sail(helm.steer(readings[-1])))
     return np.array(readings[1:])
+
+
+def forecasts(helm: Helm, imagined: ImaginedYacht, seed: int, seconds: float) -> dict[str, float]:
+    """The RMS degrees by which it misses its own rudder a slow oscillation ahead, and by which "no change" does."""
+    yacht, errors = Yacht(seed), []
+    reading = yacht.sail(0.0)
+    rudder = helm.steer(reading)
+    for _ in range(round(seconds * RATE / SLOW)):
+        guesses = np.array([helm.foresee(imagined, SLOW)[-1, 6], reading.rudder])
+        for _ in range(SLOW):
+            rudder = helm.steer(reading := yacht.sail(rudder))
+        errors.append(guesses - reading.rudder)
+    foreseen, unchanged = np.sqrt(np.mean(np.square(errors), axis=0)).tolist()
+    return {"forecast_error_imagined": foreseen, "forecast_error_unchanged": unchanged}
 
 
 def trained(seed: int) -> tuple[Floats, dict[str, float], dict[str, Floats]]:
@@ -47,6 +64,10 @@ def trial(seed: int) -> dict[str, float]:
         helm = Helm(CognitiveMap(MAP), feel, coefficients, name == "active")
         logs[name] = sailed(helm, seed + 2 * _SEAS, STRETCH)
     measures["anticipation_errors_expert"] = helm.perception.errors / helm.perception.selections
+    # It learns the yacht by steering it on another sea. The teacher's log has too few of its own mistakes.
+    imagined = ImaginedYacht.of(sailed(Helm(CognitiveMap(MAP), feel, coefficients, True), seed + 3 * _SEAS, STRETCH))
+    logs["imagining"] = sailed(Helm(CognitiveMap(MAP), feel, coefficients, True, imagined), seed + 2 * _SEAS, STRETCH)
+    measures |= forecasts(Helm(CognitiveMap(MAP), feel, coefficients, True), imagined, seed + 2 * _SEAS, STRETCH)
     for name, log in logs.items():
         measures[f"oscillation_{name}"] = float(np.sqrt(np.mean(np.diff(log[:, 6]) ** 2)) * RATE)
         measures[f"course_error_{name}"] = float(np.sqrt(np.mean((log[:, 2] - COURSE) ** 2)))
