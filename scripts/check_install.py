@@ -1,18 +1,21 @@
 """Install walkon outside the checkout, from a wheel and from a git URL, and run the main job with each.
 
-The wheel is built from a source distribution of the work tree. The git URL gives the last commit.
+The wheel is built from a source distribution of the work tree, and gets no extras. The git URL gives the last commit.
+To try another Python than this one, name it.
 """
 
+import hashlib
 import json
 import os
 import struct
 import subprocess
 import sys
 import tempfile
-import venv
+import zipfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+LARGEST_WHEEL = 15_000_000
 
 
 def main() -> None:
@@ -20,9 +23,10 @@ def main() -> None:
         folder = Path(scratch)
         run(folder, sys.executable, "-m", "build", "--outdir", folder, CHECKOUT)
         (wheel,) = folder.glob("*.whl")
-        venv.create(folder / "venv", with_pip=True)
+        check_wheel(wheel)
+        run(folder, *sys.argv[1:2] or [sys.executable], "-m", "venv", "venv")
         programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-        for name, source in {"wheel": wheel, "git": f"git+{CHECKOUT.as_uri()}"}.items():
+        for name, source in {"wheel": wheel, "git": f"walkon[plans,fbx] @ git+{CHECKOUT.as_uri()}"}.items():
             job = folder / name
             job.mkdir()
             run(job, programs / "pip", "install", "--no-compile", source)
@@ -37,6 +41,18 @@ def run(folder: Path, *command: str | Path) -> None:
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace")
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}Failed: {' '.join(map(str, command))}")
+
+
+def check_wheel(wheel: Path) -> None:
+    if (size := wheel.stat().st_size) > LARGEST_WHEEL:
+        sys.exit(f"The wheel has {size:,} bytes.")
+    if corpus := os.environ.get("WALKON_CORPUS"):
+        others = {hashlib.sha256(path.read_bytes()).digest() for path in Path(corpus).rglob("*") if path.is_file()}
+        with zipfile.ZipFile(wheel) as archive:
+            for member in archive.infolist():
+                if member.file_size and hashlib.sha256(archive.read(member)).digest() in others:
+                    sys.exit(f"The wheel holds {member.filename}, which is a file of the corpus.")
+    print(f"The wheel has {size / 1e6:.1f} MB.", flush=True)
 
 
 def check_outputs(folder: Path) -> None:

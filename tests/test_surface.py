@@ -68,7 +68,9 @@ def surface():
     yield from (f"walkon.compat.smartbody.{name}" for name in smartbody.__all__)
     for name, command in typer.main.get_command(app).commands.items():
         yield f"command {name}"
-        flags = (flag for option in command.params for flag in option.opts if flag.startswith("-"))
+        flags = (
+            flag for option in command.params for flag in option.opts + option.secondary_opts if flag.startswith("-")
+        )
         yield from (f"command {name} {flag}" for flag in flags)
     for route in routes.router.routes:
         yield from (f"route {method} {route.path}" for method in getattr(route, "methods", ["WS"]))

@@ -75,3 +75,8 @@ def test_a_number_reads_back(number):
 def test_a_bad_number_is_named_for_what_it_is(text, cause):
     with pytest.raises(InputError, match=cause):
         read_number(text)
+
+
+def test_an_accent_that_is_stored_apart_from_its_letter_is_joined_to_it(tmp_path):
+    (path := tmp_path / "names.txt").write_text("cafe\u0301", encoding="utf-8")
+    assert read_text(path) == "caf\u00e9"

@@ -58,19 +58,30 @@ def _imports(module: str) -> frozenset[str]:
     return frozenset(found)
 
 
+def keep(path: Path, data: bytes) -> None:
+    """With a checksum. If the disk will not take it, the next run merely makes it again."""
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.write_bytes(hashlib.sha256(data).digest() + data)
+
+
+def fetched(path: Path) -> bytes | None:
+    """What `keep` kept, or None if it is absent, damaged or still being written."""
+    try:
+        found = path.read_bytes()
+    except OSError:
+        return None
+    return found[32:] if hashlib.sha256(found[32:]).digest() == found[:32] else None
+
+
 def kept(name: str, make: Callable[[], bytes], most: int = 400) -> bytes:
     """From the disk if it is there whole. Of those whose names begin with one word, the `most` last used stay."""
-    path = cache_folder() / f"{name}.bin"
-    with suppress(OSError):
-        found = path.read_bytes()
-        if hashlib.sha256(found[32:]).digest() == found[:32]:
-            return found[32:]
-    made = make()
-    with suppress(OSError):  # Without the cache, the next run merely makes it again.
-        path.write_bytes(hashlib.sha256(made).digest() + made)
-        for old in sorted(path.parent.glob(f"{name.partition('-')[0]}-*.bin"), key=os.path.getatime)[:-most]:
-            old.unlink()
-    return made
+    if (data := fetched(path := cache_folder() / f"{name}.bin")) is None:
+        keep(path, data := make())
+        with suppress(OSError):
+            for old in sorted(path.parent.glob(f"{name.partition('-')[0]}-*.bin"), key=os.path.getatime)[:-most]:
+                old.unlink()
+    return data
 
 
 @contextmanager

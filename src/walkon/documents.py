@@ -4,7 +4,7 @@ import hashlib
 import os
 import pickle
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
@@ -94,6 +94,15 @@ def counted(least: int, most: int, what: str) -> BeforeValidator:
         return value
 
     return BeforeValidator(check)
+
+
+def one_of(choices: Sequence[str]) -> AfterValidator:
+    def check(word: str) -> str:
+        if word.casefold() not in choices:
+            raise ValueError(f"there is no '{word[:40]}'. {suggest(word, choices)}")
+        return word.casefold()
+
+    return AfterValidator(check)
 
 
 def is_yaml(path: str | os.PathLike[str]) -> bool:

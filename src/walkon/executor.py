@@ -1,6 +1,5 @@
 """Runs many independent calls: here, on local processes, or on a Dask cluster. The results are the same on each."""
 
-import os
 import pickle
 import shutil
 import threading
@@ -9,10 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from contextlib import ExitStack, suppress
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from walkon.caches import cache_folder
+from walkon.caches import cache_folder, fetched, keep
 from walkon.errors import InputError, WalkonError
 from walkon.progress import report
 
@@ -116,18 +114,12 @@ class Executor:
                 )
 
     def _kept(self, number: int) -> tuple[Any] | None:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return (pickle.loads((self._folder / str(number)).read_bytes()),) if self._folder else None
-        return None
+        found = fetched(self._folder / str(number)) if self._folder else None
+        return None if found is None else (pickle.loads(found),)
 
     def _keep(self, number: int, result: object) -> None:
-        """A full disk costs only the chance to resume."""
         if self._folder:
-            with suppress(OSError):
-                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                draft: Path = self._folder / f"{number}.{os.getpid()}"
-                draft.write_bytes(pickle.dumps(result))
-                draft.replace(draft.with_suffix(""))
+            keep(self._folder / str(number), pickle.dumps(result))
 
 
 def _perform(call: bytes, release: str) -> bytes:

@@ -68,7 +68,7 @@ def decode(data: bytes, source: str | None = None) -> str:
         line = text.count("\n", 0, control.start()) + 1
         cause = f"this is a binary file, not text: it holds the control character {ord(control[0]):#04x}"
         raise InputError(cause, source=source, line=line)
-    return text
+    return unicodedata.normalize("NFC", text)  # Some Mac programs store a letter and its accent apart.
 
 
 def read_number(text: str) -> float:

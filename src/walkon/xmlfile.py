@@ -5,6 +5,7 @@ from xml.parsers import expat
 
 from walkon.errors import InputError
 
+DEEPEST = 1000
 _CUT_SHORT = (
     expat.errors.XML_ERROR_NO_ELEMENTS,
     expat.errors.XML_ERROR_UNCLOSED_TOKEN,
@@ -37,6 +38,8 @@ class XmlFile:
         """Tags come without their prefix."""
 
         def opened(tag: str, attributes: dict[str, str]) -> None:
+            if len(self.open) >= DEEPEST:
+                raise self.error(f"elements are nested deeper than the limit of {DEEPEST:,}")
             start(tag := tag.rpartition(":")[2], attributes)
             self.open.append(tag)
 

@@ -1,27 +1,17 @@
 """What a lexicon's file may hold."""
 
 import re
-from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
+from walkon.arguments import choice
 from walkon.behavior.lexicon.entries import ANCHORS, KINDS, POSED_PARTS
-from walkon.documents import Number, Section, Text, Whole, between, counted
-from walkon.errors import suggest
+from walkon.documents import Number, Section, Text, Whole, between, counted, one_of
 from walkon.geometry.rigid import Vec, length, unit
 
 MOST_KEYS, MOST_REPETITIONS, MOST_ENTRIES = 8, 8, 1000
 _DIRECTIONS = {"out": (0, 1), "in": (0, -1), "up": (1, 1), "down": (1, -1), "forward": (2, 1), "back": (2, -1)}
-
-
-def _chosen(choices: Sequence[str]) -> Callable[[str], str]:
-    def check(word: str) -> str:
-        if word.lower() not in choices:
-            raise ValueError(f"there is no '{word}'. {suggest(word, choices)}")
-        return word.lower()
-
-    return check
 
 
 def _direction(text: object) -> Vec:
@@ -30,7 +20,7 @@ def _direction(text: object) -> Vec:
         raise ValueError(f"it must be words from {', '.join(_DIRECTIONS)}")
     total = [0.0, 0.0, 0.0]
     for word in re.split(r"[\s-]+", text.strip()):
-        axis, sign = _DIRECTIONS[_chosen(list(_DIRECTIONS))(word)]
+        axis, sign = _DIRECTIONS[choice("a direction", word, _DIRECTIONS)]
         total[axis] += sign
     vector = total[0], total[1], total[2]
     if length(vector) == 0.0:
@@ -66,10 +56,10 @@ class HandSection(Section):
 
 
 class KeySection(Section):
-    anchor: Annotated[Text, AfterValidator(_chosen(ANCHORS))] | None = None
+    anchor: Annotated[Text, one_of(ANCHORS)] | None = None
     at: _Offset | None = None
     move: _Offset | None = None
-    by: Annotated[Text, AfterValidator(_chosen(("wrist", "palm", "fingertip")))] | None = None
+    by: Annotated[Text, one_of(("wrist", "palm", "fingertip"))] | None = None
     palm: _Direction | None = None
     fingers: _Direction | None = None
     hand: Text | None = None
@@ -89,8 +79,8 @@ class NamedSection(Section):
 
 
 class GestureSection(NamedSection):
-    kind: Annotated[Text, AfterValidator(_chosen(KINDS))] = "emblem"
-    hands: Annotated[Text, AfterValidator(_chosen(("one", "both", "left", "right")))] = "one"
+    kind: Annotated[Text, one_of(KINDS)] = "emblem"
+    hands: Annotated[Text, one_of(("one", "both", "left", "right"))] = "one"
     with_other_hand: Text = ""
     keys: _Keys
     other: _Keys = ()
@@ -100,7 +90,7 @@ class GestureSection(NamedSection):
 
 
 class PoseSection(NamedSection):
-    part: Annotated[Text, AfterValidator(_chosen(POSED_PARTS))] = "arms"
+    part: Annotated[Text, one_of(POSED_PARTS)] = "arms"
     key: KeySection | None = None
     other: KeySection | None = None
     seated: KeySection | None = None

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import model_validator
 
-from walkon.documents import Document, Number, Section, Text, Whole, is_yaml
+from walkon.documents import Document, Number, Section, Text, Whole, is_yaml, one_of
 from walkon.errors import InputError, suggest
 from walkon.paths import named
 
@@ -47,16 +47,7 @@ MEASURES = {
 }
 
 
-def _one_of(choices: tuple[str, ...]) -> AfterValidator:
-    def chosen(word: str) -> str:
-        if word.casefold() not in choices:
-            raise ValueError(f"there is no '{word[:40]}'. {suggest(word, choices)}")
-        return word.casefold()
-
-    return AfterValidator(chosen)
-
-
-Checked = Annotated[Text, _one_of(_CHECKS)]
+Checked = Annotated[Text, one_of(_CHECKS)]
 
 
 class Limits(Section):
@@ -82,7 +73,7 @@ class Allowance(Limits):
 
 
 class Rule(Limits):
-    measure: Annotated[Text, _one_of(tuple(MEASURES))]
+    measure: Annotated[Text, one_of(tuple(MEASURES))]
     clause: Text
     checked: Checked = "no"
     allow: tuple[Allowance, ...] = ()
