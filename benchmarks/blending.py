@@ -8,7 +8,7 @@ from pymotion.rotations import quat
 from timing import Row, side_by_side
 
 import walkon
-from walkon.motion.editing import mixed, sampled
+from walkon.motion.editing import blended
 from walkon.motion.kinematics import joint_positions
 
 PEOPLE = 1000
@@ -28,7 +28,7 @@ def measure() -> Iterator[Row]:
     offsets, parents = skeleton.offsets * (skeleton.parents >= 0)[:, None], np.maximum(skeleton.parents, 0)
 
     def own() -> np.ndarray:
-        pose = mixed(sampled(clips[0], frames[0]), sampled(clips[1], frames[1]), shares)
+        pose = blended(clips[0], frames[0], clips[1], frames[1], shares)
         return joint_positions(skeleton.parents, skeleton.offsets[None], pose.root, pose.rotations)
 
     def peer() -> np.ndarray:
@@ -41,5 +41,5 @@ def measure() -> Iterator[Row]:
         return fk(quat.slerp(poses[0][1], poses[1][1], shares[:, None, None]), root, offsets, parents)[0]
 
     np.testing.assert_allclose(own(), peer(), atol=2e-3)  # The peer's slerp is off by about that.
-    ours, others = side_by_side(lambda: [own() for _ in range(10)], peer)
+    ours, others = side_by_side(lambda: [own().shape for _ in range(10)], peer)
     yield Row("Two clips, blend and FK, for a person", ours / 10 / PEOPLE, "upc-pymotion", others / PEOPLE, 60, True)

@@ -46,14 +46,16 @@ def test_a_run_that_is_stopped_as_it_writes_leaves_the_folder_as_it_was(sent, st
     assert contents(tmp_path) == {"walk.glb": b"older"}
 
 
-@pytest.mark.parametrize("suffix", ["glb", "x3d", "mp4", "png", "c3d", "wav"])
-def test_a_disk_that_fills_is_named_and_costs_no_older_file(suffix, tmp_path):
-    (tmp_path / f"walk.{suffix}").write_text("older")
-    assert run(tmp_path, *WALK, "-o", f"../{tmp_path.name}.{suffix}").status == 0  # so that its kernels are kept
-    done = run(tmp_path, *WALK, "-o", "walk.jsonl", "-o", f"walk.{suffix}", limits={"RLIMIT_FSIZE": 3000})
-    assert done.status == 2
-    assert f"walk.{suffix}: cannot be written" in done.errors
-    assert contents(tmp_path) == {f"walk.{suffix}": b"older"}
+def test_a_disk_that_fills_is_named_and_costs_no_older_file(tmp_path):
+    """One for each library that writes."""
+    names = [f"walk.{suffix}" for suffix in ("glb", "mp4", "c3d", "wav")]
+    assert run(tmp_path, *WALK, *(f"-o{name}" for name in names)).status == 0
+    before = contents(tmp_path)
+    for name in names:
+        done = run(tmp_path, *WALK, "--seed", "2", "-o", "walk.jsonl", "-o", name, limits={"RLIMIT_FSIZE": 3000})
+        assert done.status == 2
+        assert f"{name}: cannot be written" in done.errors
+        assert contents(tmp_path) == before
 
 
 def test_drafts_are_hidden_files_where_none_can_be_nameless(tmp_path, monkeypatch):

@@ -1,19 +1,55 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from walkon.body.hanim import PARENTS
+from walkon.body.skeleton import Skeleton
 from walkon.formats.numerals import plain_table
-from walkon.motion.inbetweens import between_poses
+from walkon.motion.inbetweens import blended_poses, blended_rows, moments
+from walkon.motion.kinematics import joint_positions, world_pose
 
 
-def test_poses_between_others_turn_evenly_the_short_way():
-    (a, b), shares = (Rotation.random(500, random_state=seed) for seed in (1, 2)), np.linspace(0, 1, 500)
-    each = np.arange(500)
-    found = between_poses(a.as_quat()[:, None], each, b.as_quat()[:, None], each, shares)[:, 0]
-    exact = a * Rotation.from_rotvec((a.inv() * b).as_rotvec() * shares[:, None])
-    assert (exact.inv() * Rotation.from_quat(found)).magnitude().max() < 5e-6
-    np.testing.assert_allclose(np.linalg.norm(found, axis=1), 1, atol=3e-6)
+def between(a, b, shares):
+    return a * Rotation.from_rotvec((a.inv() * b).as_rotvec() * shares[:, None])
+
+
+@pytest.mark.parametrize("joints", [1, 8, 13])
+@pytest.mark.parametrize("apart", [0.1, 0.55, 3.1])
+def test_poses_between_others_turn_evenly_the_short_way(joints, apart):
+    random, count = np.random.default_rng(0), 200
+    late, shares = random.random((2, count)), np.linspace(0, 1, count)
+    starts = [Rotation.from_quat(random.normal(size=(count * joints, 4))) for _ in range(2)]
+    axes = random.normal(size=(count * joints, 3))
+    turn = Rotation.from_rotvec(apart * axes / np.linalg.norm(axes, axis=1, keepdims=True))
+    clips = [np.stack([each.as_quat(), -(each * turn).as_quat()]).reshape(2, count, joints, 4) for each in starts]
+    a, b = (clip.swapaxes(0, 1).reshape(-1, joints, 4) for clip in clips)
+    at_a, at_b = (moments(2 * count, 2 * np.arange(count) + each) for each in late)
+    found = blended_poses(a, at_a, b, at_b, shares).reshape(-1, 4)
+    sampled = (between(start, start * turn, own.repeat(joints)) for start, own in zip(starts, late, strict=True))
+    assert (between(*sampled, shares.repeat(joints)).inv() * Rotation.from_quat(found)).magnitude().max() < 1e-5
+    np.testing.assert_allclose(np.linalg.norm(found, axis=1), 1, atol=5e-6)
+
+
+def test_rows_are_blended_in_straight_lines_and_held_at_their_ends():
+    a, b, places = np.array([0.0, 10, 30]), np.array([100.0, 200]), np.array([-1, 0.5, 1.25, 7])
+    found = blended_rows(a, moments(3, places), b, moments(2, places), np.full(4, 0.1))
+    assert found == pytest.approx(0.9 * np.interp(places, range(3), a) + 0.1 * np.interp(places, range(2), b))
+
+
+@pytest.mark.parametrize("people", [0, 1, 8, 19])
+def test_joints_are_placed_eight_people_at_a_time_as_one_at_a_time(people):
+    random, joints = np.random.default_rng(0), len(PARENTS)
+    offsets, roots = random.normal(0, 0.1, (people, joints, 3)), random.normal(0, 1e4, (people, 3))
+    turns = random.normal(size=(people, joints, 4))
+    turns /= np.linalg.norm(turns, axis=2, keepdims=True)
+    found = joint_positions(PARENTS, offsets, roots, turns)
+    assert found.shape == (people, joints, 3)
+    for person in range(people):
+        skeleton = Skeleton(("",) * joints, PARENTS, offsets[person])
+        alone = world_pose(skeleton, roots[person, None], turns[person, None])[0][0]
+        np.testing.assert_allclose(found[person], alone, rtol=0, atol=5e-6)
 
 
 @given(

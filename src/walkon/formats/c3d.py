@@ -74,11 +74,14 @@ def write_markers(markers: Markers, path: Path) -> None:
     for event in markers.events[:MOST_EVENTS]:
         side, kind = ("Left", "Right")[event.side], "Foot Strike" if event.strike else "Foot Off"
         file.add_event(list(divmod(event.time, 60)), side, kind, icon_id=1 if event.strike else 2)
-    with (
-        tempfile.TemporaryDirectory() as folder
-    ):  # ezc3d does not say when it cannot write, so Python does the writing.
+    # ezc3d does not say when it cannot write, so its file is checked, and Python does the writing.
+    with tempfile.TemporaryDirectory() as folder:
         file.write(str(Path(folder) / "walk.c3d"))
-        path.write_bytes((Path(folder) / "walk.c3d").read_bytes())
+        data = (Path(folder) / "walk.c3d").read_bytes()
+    first_block = int.from_bytes(data[16:18], "little")
+    if first_block < 2 or len(data) < (first_block - 1) * _BLOCK + 16 * count * frames:
+        raise OSError(f"there is no room in {tempfile.gettempdir()}")
+    path.write_bytes(data)
 
 
 def _check_header(data: bytes) -> None:

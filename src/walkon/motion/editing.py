@@ -10,7 +10,7 @@ from walkon.body.face import FACE_SHAPES
 from walkon.body.skeleton import Skeleton
 from walkon.geometry import quat
 from walkon.motion.clip import Clip
-from walkon.motion.inbetweens import between_poses, between_rows
+from walkon.motion.inbetweens import blended_poses, blended_rows, moments, sampled_poses, sampled_rows
 from walkon.motion.kinematics import world_pose
 
 _UP = (0.0, 1.0, 0.0)
@@ -20,15 +20,13 @@ _SEAM_SECONDS = 0.5  # on each side of a loop's seam
 
 def interpolated(values: Floats, frames: Floats) -> Floats:
     """Rows of `values` at fractional frames. Beyond the ends they hold."""
-    before, after, share = _neighbours(len(values), frames)
-    return between_rows(values, before, values, after, share)
+    return sampled_rows(values, moments(len(values), frames))
 
 
 def sampled(clip: Clip, frames: Floats) -> Clip:
     """The poses at fractional frames."""
-    before, after, share = _neighbours(clip.frames, frames)
-    rotations = between_poses(clip.rotations, before, clip.rotations, after, share)
-    return _combined([clip], lambda values: interpolated(values, frames), rotations)
+    at = moments(clip.frames, frames)
+    return _combined([clip], lambda values: sampled_rows(values, at), sampled_poses(clip.rotations, at))
 
 
 def at_rate(clip: Clip, fps: float) -> Clip:
@@ -155,17 +153,11 @@ def joined(clips: Sequence[Clip]) -> Clip:
     return _combined(clips, lambda *parts: np.concatenate(parts), np.concatenate([clip.rotations for clip in clips]))
 
 
-def mixed(a: Clip, b: Clip, shares: Floats) -> Clip:
-    """From `a` at a share of 0 to `b` at 1, frame by frame."""
-    each = np.arange(a.frames)
-    rotations = between_poses(a.rotations, each, b.rotations, each, shares)
-    return _combined([a, b], lambda one, other: between_rows(one, each, other, each, shares), rotations)
-
-
-def _neighbours(count: int, frames: Floats) -> tuple[Ints, Ints, Floats]:
-    held = np.clip(frames, 0, count - 1)
-    before = held.astype(np.int64)
-    return before, np.minimum(before + 1, count - 1), held - before
+def blended(a: Clip, frames_a: Floats, b: Clip, frames_b: Floats, shares: Floats) -> Clip:
+    """From `a` at a share of 0 to `b` at 1, each at its own fractional frames."""
+    at_a, at_b = moments(a.frames, frames_a), moments(b.frames, frames_b)
+    rotations = blended_poses(a.rotations, at_a, b.rotations, at_b, shares)
+    return _combined([a, b], lambda one, other: blended_rows(one, at_a, other, at_b, shares), rotations)
 
 
 def _combined(clips: Sequence[Clip], combine: Callable[..., Floats], rotations: Floats) -> Clip:

@@ -1,63 +1,158 @@
 """Rows and poses between others, many at a time."""
 
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from walkon.arrays import Floats, Ints
-from walkon.kernels import kernel
+from walkon.geometry.lanes import LANES, Lanes, at_least, evens, load, odds, signed_as, store, zipped_high, zipped_low
+from walkon.kernels import kernel, routine
 
 _TERMS = 12
+_NEAR, _TERMS_WHEN_NEAR = 0.04, 3  # Within 32 degrees, as neighbouring frames are, the rest add under 1e-7.
 # Of the series for sin(t a) / sin(a) in cos(a) - 1. The last term stands for all the rest too (Eberly, 2011).
 _ORDERS = np.arange(1.0, _TERMS + 1)
 _U = (np.r_[np.ones(_TERMS - 1), 1.89] / (_ORDERS * (2.0 * _ORDERS + 1.0))).astype(np.float32)
 _V = (_U * _ORDERS**2).astype(np.float32)
 
 
-def between_rows(a: Floats, from_a: Ints, b: Floats, from_b: Ints, shares: Floats) -> Floats:
-    """Each is a share of the way from a row of `a` to a row of `b`."""
-    kind = np.float32 if a.dtype == b.dtype == np.float32 else np.float64
-    found = np.empty((len(shares), *a.shape[1:]), kind)
-    _mix(_flat(a, kind), from_a, _flat(b, kind), from_b, np.array(shares, kind), _flat(found, kind))
-    return found
+class Moments(NamedTuple):
+    """Each is a share of the way from one row to another."""
+
+    before: Ints
+    after: Ints
+    shares: Floats
 
 
-def between_poses(a: Floats, from_a: Ints, b: Floats, from_b: Ints, shares: Floats) -> Floats:
+def moments(rows: int, places: Floats) -> Moments:
+    """At fractional rows, held at both ends."""
+    held = np.minimum(np.maximum(places, 0.0), rows - 1.0)
+    before = held.astype(np.int64)
+    return Moments(before, np.minimum(before + 1, rows - 1), held - before)
+
+
+def sampled_rows(values: Floats, at: Moments) -> Floats:
+    return _filled(_mix, _kind(values), values, at)
+
+
+def blended_rows(a: Floats, at_a: Moments, b: Floats, at_b: Moments, shares: Floats) -> Floats:
+    """From a sample of `a` at a share of 0 to one of `b` at 1."""
+    return _filled(_mix_two, _kind(a, b), a, at_a, b, at_b, shares)
+
+
+def sampled_poses(rotations: Floats, at: Moments) -> Floats:
     """The same for rotations (poses, joints, 4), at an even rate and the short way."""
-    found, kind = np.empty((len(shares), *a.shape[1:]), np.float32), np.float32
-    _slerp(_flat(a, kind), from_a, _flat(b, kind), from_b, np.array(shares, kind), _flat(found, kind))
+    return np.ascontiguousarray(_filled(_slerp, np.float32, _eight_or_more(rotations), at)[:, : rotations.shape[1]])
+
+
+def blended_poses(a: Floats, at_a: Moments, b: Floats, at_b: Moments, shares: Floats) -> Floats:
+    found = _filled(_slerp_two, np.float32, _eight_or_more(a), at_a, _eight_or_more(b), at_b, shares)
+    return np.ascontiguousarray(found[:, : a.shape[1]])
+
+
+def _kind(*values: Floats) -> type:
+    return np.float32 if all(each.dtype == np.float32 for each in values) else np.float64
+
+
+def _eight_or_more(poses: Floats) -> Floats:
+    return poses if poses.shape[1] >= LANES else np.pad(poses, ((0, 0), (0, LANES - poses.shape[1]), (0, 0)), "edge")
+
+
+def _filled(fill: Callable[..., None], kind: type, values: Floats, at: Moments, *second: Any) -> Floats:
+    found = np.empty((len(at.shares), *values.shape[1:]), kind)
+    if second:
+        other, other_at, shares = second
+        second = _flat(other, kind), *other_at, np.array(shares, float)
+    fill(_flat(found, kind), _flat(values, kind), *at, *second)
     return found
 
 
 def _flat(values: Floats, kind: type) -> Floats:
-    return np.require(values, kind, ("C", "W")).reshape(len(values), int(np.prod(values.shape[1:])))
+    if values.dtype != kind or not values.flags.carray:
+        values = np.array(values, kind, order="C")
+    return values.reshape(len(values), math.prod(values.shape[1:]))
 
 
 @kernel
-def _mix(a: Floats, from_a: Ints, b: Floats, from_b: Ints, shares: Floats, found: Floats) -> None:
+def _mix(found: Floats, a: Floats, before: Ints, after: Ints, late: Floats) -> None:
     for row in range(len(found)):
-        first, second, out, share = a[from_a[row]], b[from_b[row]], found[row], shares[row]
+        first, second, out, share = a[before[row]], a[after[row]], found[row], found.dtype.type(late[row])
         for at in range(len(out)):
             out[at] = first[at] + share * (second[at] - first[at])
 
 
 @kernel
-def _slerp(a: Floats, from_a: Ints, b: Floats, from_b: Ints, shares: Floats, found: Floats) -> None:
-    """With no sine and no branch, the loops over joints are vectorised."""
-    one, joints = np.float32(1.0), found.shape[1] // 4
-    room = (joints + 31) // 32 * 32
-    cosines, weights = np.zeros(room, np.float32), np.zeros((2, room), np.float32)
+def _mix_two(
+    found: Floats, a: Floats, p: Ints, q: Ints, s: Floats, b: Floats, u: Ints, v: Ints, t: Floats, shares: Floats
+) -> None:
+    """`p`, `q` and `s` are the moments of `a`, and `u`, `v` and `t` those of `b`."""
     for row in range(len(found)):
-        p, q, out, late = a[from_a[row]], b[from_b[row]], found[row], shares[row]
-        for joint in range(joints):
-            at = 4 * joint
-            cosines[joint] = p[at] * q[at] + p[at + 1] * q[at + 1] + p[at + 2] * q[at + 2] + p[at + 3] * q[at + 3]
-        early = one - late
-        for joint in range(room):
-            gap, first, second = abs(cosines[joint]) - one, one, one
-            for term in range(_TERMS - 1, -1, -1):
-                first = one + first * gap * (_U[term] * early * early - _V[term])
-                second = one + second * gap * (_U[term] * late * late - _V[term])
-            weights[0, joint], weights[1, joint] = early * first, np.copysign(late, cosines[joint]) * second
-        for joint in range(joints):
-            first, second = weights[0, joint], weights[1, joint]
-            for part in range(4):
-                out[4 * joint + part] = first * p[4 * joint + part] + second * q[4 * joint + part]
+        a0, a1, b0, b1, out = a[p[row]], a[q[row]], b[u[row]], b[v[row]], found[row]
+        in_a, in_b, share = found.dtype.type(s[row]), found.dtype.type(t[row]), found.dtype.type(shares[row])
+        for at in range(len(out)):
+            first = a0[at] + in_a * (a1[at] - a0[at])
+            out[at] = first + share * (b0[at] + in_b * (b1[at] - b0[at]) - first)
+
+
+@kernel
+def _slerp(found: Floats, a: Floats, before: Ints, after: Ints, late: Floats) -> None:
+    for row in range(len(found)):
+        _slerp_pose(a, before[row], after[row], np.float32(late[row]), found, row)
+
+
+@kernel
+def _slerp_two(
+    found: Floats, a: Floats, p: Ints, q: Ints, s: Floats, b: Floats, u: Ints, v: Ints, t: Floats, shares: Floats
+) -> None:
+    """The two samples never leave the processor's cache."""
+    both = np.empty((2, found.shape[1]), np.float32)
+    for row in range(len(found)):
+        _slerp_pose(a, p[row], q[row], np.float32(s[row]), both, np.int64(0))
+        _slerp_pose(b, u[row], v[row], np.float32(t[row]), both, np.int64(1))
+        _slerp_pose(both, np.int64(0), np.int64(1), np.float32(shares[row]), found, row)
+
+
+@routine
+def _slerp_pose(poses: Floats, p: int, q: int, late: float, found: Floats, row: int) -> None:
+    """Eight joints at a time, with no sine. The last eight may overlap those before."""
+    early = np.float32(1.0) - late
+    for start in range(0, found.shape[1], 4 * LANES):
+        at = min(start, found.shape[1] - 4 * LANES)
+        own, other = _rotations(poses, p, at), _rotations(poses, q, at)
+        cosine = _pair_sums(
+            _pair_sums(own[0] * other[0], own[1] * other[1]), _pair_sums(own[2] * other[2], own[3] * other[3])
+        )
+        gap = math.fabs(cosine) - 1.0
+        if at_least(gap, -_NEAR) == 2**LANES - 1:
+            first, second = _weight(gap, early, _TERMS_WHEN_NEAR), _weight(gap, late, _TERMS_WHEN_NEAR)
+        else:
+            first, second = _weight(gap, early, _TERMS), _weight(gap, late, _TERMS)
+        firsts, seconds = _fourfold(first), _fourfold(signed_as(second, second * cosine))
+        for part in range(4):
+            store(found, row, at + LANES * part, firsts[part] * own[part] + seconds[part] * other[part])
+
+
+@routine
+def _rotations(poses: Floats, row: int, at: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    return load(poses, row, at), load(poses, row, at + 8), load(poses, row, at + 16), load(poses, row, at + 24)
+
+
+@routine
+def _pair_sums(a: Lanes, b: Lanes) -> Lanes:
+    return evens(a, b) + odds(a, b)
+
+
+@routine
+def _weight(gap: Lanes, share: float, terms: int) -> Lanes:
+    series = 1.0 + gap * (_U[terms - 1] * share * share - _V[terms - 1])
+    for term in range(terms - 2, -1, -1):
+        series = 1.0 + series * (gap * (_U[term] * share * share - _V[term]))
+    return series * share
+
+
+@routine
+def _fourfold(a: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    low, high = zipped_low(a, a), zipped_high(a, a)
+    return zipped_low(low, low), zipped_high(low, low), zipped_low(high, high), zipped_high(high, high)

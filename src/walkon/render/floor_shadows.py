@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from walkon.arrays import Floats
+from walkon.geometry.lanes import LANES, at_least, lane_count, load, total
 from walkon.geometry.rigid import Vec
 from walkon.kernels import kernel
 from walkon.render.figures import Shape
-from walkon.render.lanes import LANES, at_least, lane_count, load, total
 from walkon.render.raster import NEAR, SCATTERED, depth_samples, draw_parallel
 from walkon.render.shadows import extent
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from walkon.arrays import Bools, Bytes, Floats, Ints
+from walkon.geometry.lanes import LANES, at_least, first_lane, lane_count, least, load, matching, store, total
 from walkon.kernels import kernel, routine
 from walkon.render.figures import Stage
-from walkon.render.lanes import LANES, at_least, first_lane, lane_count, least, load, matching, store, total
 from walkon.render.raster import Samples
 from walkon.render.textures import PLAIN, Coating, level_of, texel_at
 

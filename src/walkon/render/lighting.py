@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple, TypeAlias
 
 from walkon.arrays import Floats
+from walkon.geometry.lanes import LANES, Lanes, least, load, most, store
 from walkon.geometry.rigid import Vec, add, dot, sub, unit
 from walkon.kernels import kernel
 from walkon.render.camera import Camera, direction
 from walkon.render.fragments import COLOR, KEY_LIGHT, NORMAL, POSITION, ROUGHNESS, SKIN, SKY_LIGHT, Fragments
-from walkon.render.lanes import LANES, Lanes, least, load, most, store
 
 _Vectors: TypeAlias = tuple[Lanes, Lanes, Lanes]
 

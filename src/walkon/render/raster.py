@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkon.arrays import Bools, Floats, Ints
+from walkon.geometry.lanes import LANES, at_least, least, load, store_where
 from walkon.kernels import kernel, routine
-from walkon.render.lanes import LANES, at_least, least, load, store_where
 from walkon.render.textures import Coating, coverage, level_of, sees_through
 
 NEAR = 0.02  # metres: a camera sees nothing closer

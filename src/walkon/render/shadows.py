@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkon.arrays import Bools, Floats
+from walkon.geometry.lanes import LANES, at_least, least, load, most, store, total
 from walkon.kernels import kernel
 from walkon.render.camera import axes_along
 from walkon.render.figures import Shape
 from walkon.render.fragments import NORMAL, POSITION, Fragments
-from walkon.render.lanes import LANES, at_least, least, load, most, store, total
 from walkon.render.raster import IN_A_ROW, depth_samples, draw_parallel
 
 _MOST_TEXELS = 3_000_000

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkon.arrays import Bytes, Floats
+from walkon.geometry.lanes import LANES
 from walkon.kernels import kernel
 from walkon.motion.effects import AT, COLOR, OPACITY, RADIUS, TAIL, Sprites
 from walkon.render.fragments import FROM_SRGB, TO_SRGB
-from walkon.render.lanes import LANES
 from walkon.render.raster import NEAR
 
 _THINNEST = 0.7  # pixels of radius; a finer particle is drawn so wide, and fainter

@@ -86,7 +86,7 @@ class _Events:
 
     def animation(self, timer: Node) -> Animation:
         reached, seconds = self._follow(timer), timer.number("cycleInterval", 1.0)
-        seconds = seconds if seconds > 0.0 else 1.0
+        seconds = seconds if seconds > 1e-6 else 1.0
         intervals = self._intervals(
             [_keys(node)[0] for node, name in reached if name == "value" and node.type in _WIDTHS], seconds
         )

@@ -48,7 +48,7 @@ def walk_along(takes: Sequence[Fitted], body: Body, waypoints: Floats) -> Clip:
     rows = np.arange(_EVERY * (len(trail) - 1) + 1)
     before, after, shares = _sources(trail[:, 0], trail[:, 1], rows)
     local = _carried(whole, scores[:, :3], np.zeros_like(scores[:, :3]))
-    clip = editing.mixed(editing.sampled(local, before), editing.sampled(local, after), shares)
+    clip = editing.blended(local, before, local, after, shares)
     clip = _carried(clip, np.zeros((len(rows), 3)), editing.interpolated(trail[:, 2:], rows / _EVERY))
     labels = scores[:, [foot + s.PLANTED for foot in s.FOOT]]
     one, other = (editing.interpolated(labels, source) for source in (before, after))

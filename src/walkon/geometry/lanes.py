@@ -1,8 +1,8 @@
-"""Eight float32 numbers as one value inside kernels: a pixel's eight samples, or eight pixels.
+"""Eight float32 numbers as one value inside kernels: a pixel's samples, eight joints or eight people.
 
-numba vectorises only long loops, and a rasteriser's are short. Lanes are LLVM's portable vectors, so they use
-whatever SIMD the processor has. They take `+ - * /`, `math.sqrt` and `math.floor`, with plain numbers spread over
-all eight. A set of lanes is a bit mask. No index is checked, and arrays must be C-contiguous.
+numba vectorises only long loops, and these are short. Lanes are LLVM's portable vectors, so they use
+whatever SIMD the processor has. They take `+ - * /`, `math.sqrt`, `math.fabs` and `math.floor`, with plain numbers
+spread over all eight. A set of lanes is a bit mask. No index is checked, and arrays must be C-contiguous.
 """
 
 import math
@@ -74,6 +74,7 @@ _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
 _define_operator(operator.truediv, "fdiv")
 _define_function(math.sqrt, "llvm.sqrt.v8f32")
+_define_function(math.fabs, "llvm.fabs.v8f32")
 _define_function(math.floor, "llvm.floor.v8f32")
 
 
@@ -171,6 +172,29 @@ def total(typing: Any, a: Any) -> Any:
         return builder.extract_element(a, ir.IntType(32)(0))
 
     return _types.float32(a), _lanewise(emit)
+
+
+@_intrinsic
+def signed_as(typing: Any, size: Any, sign: Any) -> Any:
+    def emit(builder: Any, size: Any, sign: Any) -> Any:
+        kind = ir.FunctionType(_FLOATS, [_FLOATS, _FLOATS])
+        return builder.call(_cgutils.get_or_insert_function(builder.module, kind, "llvm.copysign.v8f32"), [size, sign])
+
+    return _lanes(size, sign), _lanewise(emit)
+
+
+def _picking(*chosen: int) -> Callable[..., Any]:
+    """A function of two values that gives these of their sixteen lanes."""
+    order = ir.Constant(ir.VectorType(ir.IntType(32), LANES), list(chosen))
+
+    def pick(typing: Any, a: Any, b: Any) -> Any:
+        return _lanes(a, b), _lanewise(lambda builder, a, b: builder.shuffle_vector(a, b, order))
+
+    return _intrinsic(pick)
+
+
+evens, odds = _picking(*range(0, 16, 2)), _picking(*range(1, 16, 2))
+zipped_low, zipped_high = _picking(0, 8, 1, 9, 2, 10, 3, 11), _picking(4, 12, 5, 13, 6, 14, 7, 15)
 
 
 @_intrinsic
