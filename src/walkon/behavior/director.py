@@ -51,7 +51,7 @@ class Director:
         """Of something outside any block."""
         self._agenda.note(name, "warning", block=None, behavior=None, type=kind, message=message)
 
-    def tell(self, name: str, event: str, **fields: str) -> None:
+    def tell(self, name: str, event: str, **fields: object) -> None:
         """Of something outside any block."""
         self._agenda.note(name, event, block=None, behavior=None, **fields)
 

@@ -61,7 +61,7 @@ def _eight_or_more(poses: Floats) -> Floats:
 
 
 def _filled(fill: Callable[..., None], kind: type, values: Floats, at: Moments, *second: Any) -> Floats:
-    found = np.empty((len(at.shares), *values.shape[1:]), kind)
+    found: Floats = np.empty((len(at.shares), *values.shape[1:]), kind)
     if second:
         other, other_at, shares = second
         second = _flat(other, kind), *other_at, np.array(shares, float)
@@ -115,7 +115,7 @@ def _slerp_two(
 
 
 @routine
-def _slerp_pose(poses: Floats, p: int, q: int, late: float, found: Floats, row: int) -> None:
+def _slerp_pose(poses: Floats, p: Any, q: Any, late: Any, found: Floats, row: Any) -> None:
     """Eight joints at a time, with no sine. The last eight may overlap those before."""
     early = np.float32(1.0) - late
     for start in range(0, found.shape[1], 4 * LANES):
@@ -145,7 +145,7 @@ def _pair_sums(a: Lanes, b: Lanes) -> Lanes:
 
 
 @routine
-def _weight(gap: Lanes, share: float, terms: int) -> Lanes:
+def _weight(gap: Lanes, share: Any, terms: int) -> Lanes:
     series = 1.0 + gap * (_U[terms - 1] * share * share - _V[terms - 1])
     for term in range(terms - 2, -1, -1):
         series = 1.0 + series * (gap * (_U[term] * share * share - _V[term]))

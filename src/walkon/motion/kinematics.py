@@ -65,7 +65,7 @@ def _place_in_eights(parents: Ints, offsets: Floats, root: Floats, rotations: Fl
             for axis in range(4):
                 store(turns, 4 * joint + axis, 0, turn[axis])
         for lane in range(np.uint64(min(LANES, len(root) - first))):
-            (x, y, z), out = vec_at(root, first + np.int64(lane)), positions[np.uint64(first) + lane]
+            (x, y, z), out = vec_at(root, first + int(np.int64(lane))), positions[np.uint64(first) + lane]
             for joint in range(np.uint64(joints)):
                 at = np.uint64(3) * joint
                 out[joint, 0] = x + placed[at, lane]

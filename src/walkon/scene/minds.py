@@ -259,7 +259,7 @@ class Mind:
         (name,) = director.send(self._id, read_script(bml))
         return director._register.own(self._performer, name)[-1]
 
-    def _tell(self, event: str, **fields: object) -> None:
+    def _tell(self, event: str, **fields: Any) -> None:
         self._scene._director.tell(self._id, event, **fields)
 
     def _names(self, given: Given) -> list[str]:
