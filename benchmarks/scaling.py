@@ -1,7 +1,6 @@
 """How the cost grows with people, threads and seconds."""
 
 import os
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -50,7 +49,8 @@ def measure() -> Iterator[Row]:
     many = walkers(10_000)
     if not np.array_equal(on_threads(2, many.positions)(), on_threads(1, many.positions)()):
         raise SystemExit("Two threads give another result than one.")
-    print(f"Each of 10,000 people takes {(psutil.Process().memory_info().rss - before) / 1e7:.0f} KB.", file=sys.stderr)
+    grown = psutil.Process().memory_info().rss - before
+    yield Row("Memory for each of 10,000 people", grown / 10_000, "The goal", 50_000, 1, in_bytes=True)
     small, large = side_by_side(second_of(few), second_of(many), rounds=5)
     yield Row(
         "A walking, gazing person among 10,000", large / FRAMES / 10_000, "Among 1,000", small / FRAMES / 1000, 1.5

@@ -32,11 +32,13 @@ class Row:
     theirs: float
     goal: float
     faster: bool = False
+    in_bytes: bool = False  # in place of seconds
 
     def __str__(self) -> str:
         ratio = self.theirs / self.ours if self.faster else self.ours / self.theirs
         met, kind = ratio >= self.goal if self.faster else ratio <= self.goal, "faster" if self.faster else "the cost"
-        cells = self.work, _time(self.ours), self.against, _time(self.theirs), f"{ratio:.3g} times {kind}"
+        shown = _size if self.in_bytes else _time
+        cells = self.work, shown(self.ours), self.against, shown(self.theirs), f"{ratio:.3g} times {kind}"
         return f"| {' | '.join(cells)} | {self.goal:g}: {'met' if met else '**missed**'} |"
 
 
@@ -49,3 +51,7 @@ def corpus() -> Path:
 def _time(seconds: float) -> str:
     size, unit = next(each for each in ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")) if seconds >= each[0])
     return f"{seconds / size:.3g} {unit}"
+
+
+def _size(count: float) -> str:
+    return f"{count / 1e6:.0f} MB" if count >= 1e6 else f"{count / 1e3:.0f} KB"

@@ -19,8 +19,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it uses /proc, 
 WALK = ("walk", "--seconds", "1", "--fps", "5")
 BVH = Path(__file__).parent / "fuzzing" / "seeds" / "leg.bvh"
 ONE_KERNEL = """
+import numpy as np
 from walkon.formats.numerals import plain_table
-print(plain_table("1.5 2", 1, 2).sum())
+print(plain_table(np.array(list(b"1.5 2" + 80 * bytes([10])), np.uint8), 1, 2).sum())
 """
 
 

@@ -28,8 +28,8 @@ class Table:
         self.rows = self._store[: count + 1]
         return self.rows[count]
 
-    def keep(self, rows: Rows) -> None:
-        """Hold just these rows, with room for as many again."""
-        self._store = np.zeros((2 * len(rows) + 4, *self._store.shape[1:]), self._store.dtype)
+    def keep(self, rows: Rows, room: bool = True) -> None:
+        """Hold just these rows, by default with room for as many again."""
+        self._store = np.zeros((2 * len(rows) + 4 if room else len(rows), *self._store.shape[1:]), self._store.dtype)
         self._store[: len(rows)] = rows
         self.rows = self._store[: len(rows)]

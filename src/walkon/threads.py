@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from typing import Any
 
@@ -23,16 +23,17 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_name_prefix="walkon")
 
 
-def in_parts(count: int, work: Callable[[slice], Any], least: int = _WORTH_A_THREAD) -> None:
-    """Call `work` on slices that together cover `count` rows. It must write only to its own."""
-    parts = max(min(thread_count(), count // least), 1)
+def in_parts(count: int, work: Callable[[slice], Any], least: int = _WORTH_A_THREAD) -> list[Any]:
+    """What `work` gives for slices that together cover `count` rows, in order. It must write only to its own."""
+    if (parts := min(thread_count(), count // least)) <= 1:
+        return [work(slice(0, count))]
     first, *rest = (slice(count * part // parts, count * (part + 1) // parts) for part in range(parts))
     others = [_pool(os.getpid()).submit(work, part) for part in rest]
     try:
-        work(first)
+        own = work(first)
     finally:
-        for other in others:
-            other.result()
+        wait(others)
+    return [own, *(other.result() for other in others)]
 
 
 def by_rows(kernel: Callable[..., Any], *tables: Any, then: tuple[Any, ...] = ()) -> None:
@@ -41,3 +42,8 @@ def by_rows(kernel: Callable[..., Any], *tables: Any, then: tuple[Any, ...] = ()
         kernel(*tables, *then)
     else:
         in_parts(len(tables[0]), lambda part: kernel(*(table[part] for table in tables), *then))
+
+
+def by_people(kernel: Callable[..., Any], people: int, *arguments: Any) -> None:
+    """Call a kernel whose last two arguments are the first person to change and the one after the last."""
+    in_parts(people, lambda part: kernel(*arguments, part.start, part.stop))

@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 
 from walkon.body.hanim import PARENTS
 from walkon.body.skeleton import Skeleton
-from walkon.formats.numerals import plain_table
+from walkon.formats.numerals import SPARE, plain_table
 from walkon.motion.inbetweens import blended_poses, blended_rows, moments
 from walkon.motion.kinematics import joint_positions, world_pose
 
@@ -52,12 +52,22 @@ def test_joints_are_placed_eight_people_at_a_time_as_one_at_a_time(people):
         np.testing.assert_allclose(found[person], alone, rtol=0, atol=5e-6)
 
 
+def table_of(text, rows, columns):
+    return plain_table(np.array(list(text.encode() + b"\n" * SPARE), np.uint8), rows, columns)
+
+
+def test_numbers_of_every_length_are_read_exactly():
+    words = [f"{'987654321'[:whole]}.{'012345678'[:decimals]}" for whole in range(1, 7) for decimals in range(10)]
+    assert table_of("\t".join(words) + "\r", 1, len(words)).tolist() == [list(map(float, words))]
+    assert [table_of(text, 1, 1) for text in ("1:", "1/", "1é", "1e-", "1\x00", "1234567890")] == [None] * 6
+
+
 @given(
     st.lists(
         st.text("0123456789.-eE+", min_size=1, max_size=7) | st.floats(-1e3, 1e3).map(repr), min_size=2, max_size=2
     )
 )
 def test_a_plain_table_is_read_as_python_reads_it_or_not_at_all(words):
-    assert plain_table("1.5 -2e-3\n\n.25 3.", 2, 2).tolist() == [[1.5, -0.002], [0.25, 3.0]]
-    if (table := plain_table(" ".join(words), 1, 2)) is not None:
+    assert table_of("1.5 -2e-3\n\n.25 3.", 2, 2).tolist() == [[1.5, -0.002], [0.25, 3.0]]
+    if (table := table_of(" ".join(words), 1, 2)) is not None:
         np.testing.assert_allclose(table[0], [float(word) for word in words], rtol=1e-15)

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from pygltflib import GLTF2
 
 import walkon
 from measuring import ground as g
 from measuring.playback import played
+from walkon import threads
 
 ADULTS = {"kinds": [{"id": "adult", "speed": [1.0, 1.5]}]}
 CHAIRS = {"kinds": [{"id": "chair", "aid": "wheelchair"}]}
@@ -153,3 +155,30 @@ def test_a_crowd_that_does_not_fit_adds_nobody():
     with pytest.raises(walkon.InputError, match=r"start: only \d+ of 200 people fit"):
         scene.add_crowd(200, "west", "east", population=ADULTS)
     assert not scene.people
+
+
+def test_threads_change_no_result(monkeypatch):
+    def played_on(count):
+        monkeypatch.setattr(threads, "thread_count", lambda: count)
+        scene = walkon.Scene(5)
+        people = [scene.add_person(f"p{number}", (2 * number, 0)) for number in range(2000)]
+        for number in range(0, 2000, 40):
+            people[number].do(f'<locomotion target="{2 * number} 3"/><gaze target="p{1999 - number}"/>')
+        scene.step(1.5)
+        return scene.positions().tobytes(), scene.events
+
+    assert played_on(2) == played_on(1)
+
+
+def test_a_large_crowd_shares_light_meshes_in_a_glb(tmp_path):
+    scene = walkon.Scene(1)
+    scene.add_crowd(40, (0, 0), (20, 0), population={"kinds": [{"id": "adult", "age": 30, "height": 1.75}]})
+    scene.run(0).save(tmp_path / "crowd.glb")
+    file = GLTF2.load(tmp_path / "crowd.glb")
+    tops = [node for node in file.nodes if node.name.endswith("_top")]
+    assert len(tops) == 40
+    assert len({node.mesh for node in tops}) == 5
+    near, far = (
+        file.accessors[file.meshes[at].primitives[0].indices].count for at in (tops[0].mesh, tops[0].extras["far"])
+    )
+    assert far < near / 3

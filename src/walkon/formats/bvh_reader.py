@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,17 +15,18 @@ from walkon.body.hanim_levels import STANDARD
 from walkon.body.skeleton import Skeleton
 from walkon.errors import InputError
 from walkon.formats.nodes import distinct, make_clip
-from walkon.formats.numerals import plain_table
+from walkon.formats.numerals import SPARE, plain_table
 from walkon.formats.tokens import LARGEST, Tokens, check_size, naming, number_in
 from walkon.geometry.rigid import NO_TURN, mul, put_quat, quat_at
 from walkon.kernels import kernel
 from walkon.motion.capture import MOST_BYTES
 from walkon.motion.clip import Clip
 from walkon.motion.figure import Figure, Site, Stated
-from walkon.text import read_text
+from walkon.text import decode, read_text
 
 _CHANNELS = {axis + kind: (kind, at) for kind in ("position", "rotation", "scale") for at, axis in enumerate("xyz")}
 _WORD = re.compile(r"[{}]|(?i:\b(?:frames|time)\s*:)|[^\s{}]+")
+_HEADER_END = re.compile(rb"\n[ \t]*Frame Time:[^\n]*\n")
 _LINE = re.compile("^.*", re.MULTILINE)
 _AT_ONCE = 256  # frames, whose sines stay in the cache
 _RATES = (1e-2, 1e5)  # frames a second
@@ -40,7 +42,20 @@ class _Joint:
 
 def read_bvh(path: Path) -> Figure:
     """Every frame is kept. The one clip is named after the file."""
-    text, line_ends = read_text(path, max_bytes=MOST_BYTES), list[int]()
+    with suppress(InputError, OSError, ValueError):  # Whatever is wrong or unusual is met again, and explained.
+        if path.is_file() and (size := path.stat().st_size) <= MOST_BYTES:
+            data = np.empty(size + SPARE, np.uint8)
+            with path.open("rb") as file:
+                data[file.readinto(data.data[:size]) :] = ord("\n")
+            if header := _HEADER_END.search(data.data, 0, 2**20):
+                text, frames = decode(data[: header.end()].tobytes()), data[header.end() :]
+                return _read(path, text, partial(plain_table, frames))
+    return _read(path, read_text(path, max_bytes=MOST_BYTES))
+
+
+def _read(path: Path, text: str, quickly: Callable[[int, int], Floats | None] | None = None) -> Figure:
+    """With `quickly`, which gives the frames, the text is the header alone."""
+    line_ends = list[int]()
 
     def words() -> Iterator[tuple[int, list[str]]]:
         for line in _LINE.finditer(text):
@@ -60,9 +75,12 @@ def read_bvh(path: Path) -> Figure:
         _label(tokens, "Time")
         step, clips = tokens.number("the seconds of a frame"), {}
         motion = " ".join(tokens.rest_of_line()) + text[line_ends[tokens.line - 1] :]
-        rows = plain_table(motion, stated, width) if stated * width else None
-        if rows is None:
+        if quickly is None:
             rows = _rows([""] * (tokens.line - 1) + motion.split("\n"), tokens.line, width, stated, len(joints), notes)
+        elif motion.strip() or not stated * width or (table := quickly(stated, width)) is None:
+            raise InputError("the frames are no plain table")
+        else:
+            rows = table
         check_size(len(joints), len(rows), tokens.line)
         if len(rows):  # A single pose may well say that it lasts no time.
             fps = 30.0 if len(rows) == 1 and not step else _rate(step, tokens.line)

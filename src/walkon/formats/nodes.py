@@ -71,7 +71,7 @@ def make_clip(
             face[:, FACE_SHAPES.index(name)] = values
         else:
             shapes[name] = np.asarray(values, dtype=np.float32)
-    return Clip(fps, np.array(root, dtype=np.float64), rotations.astype(np.float32), face, offsets, shapes)
+    return Clip(fps, np.array(root, dtype=np.float64), rotations.astype(np.float32, copy=False), face, offsets, shapes)
 
 
 def compose(translations: Floats, rotations: Floats, scales: Floats) -> Floats:

@@ -103,14 +103,19 @@ class Walkers:
             self._take_steps(first, end, now)
 
     def _take_steps(self, first: int, end: int, now: float) -> None:
-        while True:
-            strikes = np.empty(end - first + 16, FOOT_STRIKE)
-            tables = self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows
-            noted = stepper.advance(*tables, self.cycles, first, end, now, strikes, self.terrain)
-            if noted:
-                self._strikes.append(strikes[:noted].copy())
-            if noted < len(strikes):
-                return
+        tables = self.states.rows, self.feet.rows, self.sizes.rows, self.postures.rows, self.cycles
+
+        def step(part: slice) -> list[Rows]:
+            found = []
+            while True:
+                strikes = np.empty(part.stop - part.start + 16, FOOT_STRIKE)
+                if noted := stepper.advance(*tables, first + part.start, first + part.stop, now, strikes, self.terrain):
+                    found.append(strikes[:noted].copy())
+                if noted < len(strikes):
+                    return found
+
+        for found in in_parts(end - first, step):
+            self._strikes += found
 
     def still(self, people: Ints) -> Bools:
         """Whether each stands, with no order."""

@@ -343,7 +343,7 @@ class Walker:
         """A copy to try orders on."""
         group = Walkers(self._group.place, self._group)
         for name in ("states", "feet", "sizes", "postures", "abilities", "spells"):
-            getattr(group, name).keep(getattr(self._group, name).rows[self._person : self._person + 1])
+            getattr(group, name).keep(getattr(self._group, name).rows[self._person : self._person + 1], room=False)
         if trip := self._trips.get(self._person):
             group.trips[0] = replace(trip)
         group.comfortable.append(self.comfortable)

@@ -193,8 +193,10 @@ def _picking(*chosen: int) -> Callable[..., Any]:
     return _intrinsic(pick)
 
 
-evens, odds = _picking(*range(0, 16, 2)), _picking(*range(1, 16, 2))
-zipped_low, zipped_high = _picking(0, 8, 1, 9, 2, 10, 3, 11), _picking(4, 12, 5, 13, 6, 14, 7, 15)
+# Each is one instruction, since it moves whole halves or stays within them.
+evens, odds = _picking(0, 2, 8, 10, 4, 6, 12, 14), _picking(1, 3, 9, 11, 5, 7, 13, 15)
+lower_halves, upper_halves = _picking(0, 1, 2, 3, 8, 9, 10, 11), _picking(4, 5, 6, 7, 12, 13, 14, 15)
+firsts, seconds, thirds, fourths = (_picking(*[lane] * 4, *[lane + 12] * 4) for lane in range(4))
 
 
 @_intrinsic
@@ -210,3 +212,28 @@ def first_lane(typing: Any, chosen: Any) -> Any:
 @_intrinsic
 def lane_count(typing: Any, chosen: Any) -> Any:
     return _types.int64(_types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@_intrinsic
+def word_at(typing: Any, data: Any, at: Any) -> Any:
+    """Eight bytes as one signed number, with the first lowest on every processor that numba runs on."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = builder.gep(context.make_array(data)(context, builder, values[0]).data, [values[1]])
+        return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return _types.int64(data, at), generate
+
+
+@_intrinsic
+def bytes_below(typing: Any, data: Any, at: Any, limit: Any) -> Any:
+    """A bit for each of the 64 bytes from `at` on that is less than the limit."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.VectorType(ir.IntType(8), 64)
+        address = builder.gep(context.make_array(data)(context, builder, values[0]).data, [values[1]])
+        held = builder.load(builder.bitcast(address, kind.as_pointer()), align=1)
+        below = builder.icmp_unsigned("<", held, ir.Constant(kind, [limit.literal_value] * 64))
+        return builder.bitcast(below, ir.IntType(64))
+
+    return (_types.int64(data, at, limit), generate) if isinstance(limit, _types.IntegerLiteral) else None

@@ -2,12 +2,25 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from walkon.arrays import Floats, Ints
-from walkon.geometry.lanes import LANES, Lanes, at_least, evens, load, odds, signed_as, store, zipped_high, zipped_low
+from walkon.geometry.lanes import (
+    LANES,
+    Lanes,
+    at_least,
+    evens,
+    firsts,
+    fourths,
+    load,
+    odds,
+    seconds,
+    signed_as,
+    store,
+    thirds,
+)
 from walkon.kernels import kernel, routine
 
 _TERMS = 12
@@ -16,6 +29,8 @@ _NEAR, _TERMS_WHEN_NEAR = 0.04, 3  # Within 32 degrees, as neighbouring frames a
 _ORDERS = np.arange(1.0, _TERMS + 1)
 _U = (np.r_[np.ones(_TERMS - 1), 1.89] / (_ORDERS * (2.0 * _ORDERS + 1.0))).astype(np.float32)
 _V = (_U * _ORDERS**2).astype(np.float32)
+
+Eight: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]  # rotations, two in each
 
 
 class Moments(NamedTuple):
@@ -98,44 +113,50 @@ def _mix_two(
 
 @kernel
 def _slerp(found: Floats, a: Floats, before: Ints, after: Ints, late: Floats) -> None:
+    """Eight joints at a time. The last eight may overlap those before."""
     for row in range(len(found)):
-        _slerp_pose(a, before[row], after[row], np.float32(late[row]), found, row)
+        for start in range(0, found.shape[1], 4 * LANES):
+            at = min(start, found.shape[1] - 4 * LANES)
+            _keep(found, row, at, _between(_rotations(a, before[row], at), _rotations(a, after[row], at), late[row]))
 
 
 @kernel
 def _slerp_two(
     found: Floats, a: Floats, p: Ints, q: Ints, s: Floats, b: Floats, u: Ints, v: Ints, t: Floats, shares: Floats
 ) -> None:
-    """The two samples never leave the processor's cache."""
-    both = np.empty((2, found.shape[1]), np.float32)
+    """The two samples never leave the processor's registers."""
     for row in range(len(found)):
-        _slerp_pose(a, p[row], q[row], np.float32(s[row]), both, np.int64(0))
-        _slerp_pose(b, u[row], v[row], np.float32(t[row]), both, np.int64(1))
-        _slerp_pose(both, np.int64(0), np.int64(1), np.float32(shares[row]), found, row)
+        a0, a1, in_a, b0, b1, in_b, share = p[row], q[row], s[row], u[row], v[row], t[row], shares[row]
+        for start in range(0, found.shape[1], 4 * LANES):
+            at = min(start, found.shape[1] - 4 * LANES)
+            first = _between(_rotations(a, a0, at), _rotations(a, a1, at), in_a)
+            second = _between(_rotations(b, b0, at), _rotations(b, b1, at), in_b)
+            _keep(found, row, at, _between(first, second, share))
 
 
 @routine
-def _slerp_pose(poses: Floats, p: Any, q: Any, late: Any, found: Floats, row: Any) -> None:
-    """Eight joints at a time, with no sine. The last eight may overlap those before."""
-    early = np.float32(1.0) - late
-    for start in range(0, found.shape[1], 4 * LANES):
-        at = min(start, found.shape[1] - 4 * LANES)
-        own, other = _rotations(poses, p, at), _rotations(poses, q, at)
-        cosine = _pair_sums(
-            _pair_sums(own[0] * other[0], own[1] * other[1]), _pair_sums(own[2] * other[2], own[3] * other[3])
-        )
-        gap = math.fabs(cosine) - 1.0
-        if at_least(gap, -_NEAR) == 2**LANES - 1:
-            first, second = _weight(gap, early, _TERMS_WHEN_NEAR), _weight(gap, late, _TERMS_WHEN_NEAR)
-        else:
-            first, second = _weight(gap, early, _TERMS), _weight(gap, late, _TERMS)
-        firsts, seconds = _fourfold(first), _fourfold(signed_as(second, second * cosine))
-        for part in range(4):
-            store(found, row, at + LANES * part, firsts[part] * own[part] + seconds[part] * other[part])
+def _between(own: Eight, other: Eight, share: float) -> Eight:
+    """With no sine."""
+    late, early = np.float32(share), np.float32(1.0 - share)
+    halves = _pair_sums(own[0] * other[0], own[1] * other[1]), _pair_sums(own[2] * other[2], own[3] * other[3])
+    cosine = _pair_sums(halves[0], halves[1])
+    gap = math.fabs(cosine) - 1.0
+    if at_least(gap, -_NEAR) == 2**LANES - 1:
+        first, second = _weight(gap, early, _TERMS_WHEN_NEAR), _weight(gap, late, _TERMS_WHEN_NEAR)
+    else:
+        first, second = _weight(gap, early, _TERMS), _weight(gap, late, _TERMS)
+    (a, b, c, d), (e, f, g, h) = _fourfold(first), _fourfold(signed_as(second, second * cosine))
+    return a * own[0] + e * other[0], b * own[1] + f * other[1], c * own[2] + g * other[2], d * own[3] + h * other[3]
 
 
 @routine
-def _rotations(poses: Floats, row: int, at: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+def _keep(poses: Floats, row: int, at: int, rotations: Eight) -> None:
+    for part in range(4):
+        store(poses, row, at + LANES * part, rotations[part])
+
+
+@routine
+def _rotations(poses: Floats, row: int, at: int) -> Eight:
     return load(poses, row, at), load(poses, row, at + 8), load(poses, row, at + 16), load(poses, row, at + 24)
 
 
@@ -153,6 +174,5 @@ def _weight(gap: Lanes, share: Any, terms: int) -> Lanes:
 
 
 @routine
-def _fourfold(a: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    low, high = zipped_low(a, a), zipped_high(a, a)
-    return zipped_low(low, low), zipped_high(low, low), zipped_low(high, high), zipped_high(high, high)
+def _fourfold(a: Lanes) -> Eight:
+    return firsts(a, a), seconds(a, a), thirds(a, a), fourths(a, a)

@@ -6,7 +6,7 @@ import numpy as np
 
 from walkon.arrays import Floats, Ints
 from walkon.body.skeleton import Skeleton
-from walkon.geometry.lanes import LANES, evens, load, odds, store
+from walkon.geometry.lanes import LANES, Lanes, evens, load, lower_halves, odds, store, upper_halves
 from walkon.geometry.rigid import add, mul, put_quat, put_vec, quat_at, rotate, vec_at
 from walkon.kernels import kernel, routine
 from walkon.threads import in_parts
@@ -51,7 +51,11 @@ def _place_in_eights(parents: Ints, offsets: Floats, root: Floats, rotations: Fl
     """Each lane is a person."""
     joints = len(parents)
     bones, placed = np.empty((3 * joints, LANES), np.float32), np.zeros((3 * joints, LANES), np.float32)
-    turns = np.empty((4 * joints, LANES), np.float32)
+    turns, rows = np.empty((4 * joints, LANES), np.float32), np.empty((LANES, 3 * joints), np.float32)
+    # 1 in the columns of each axis, so that adding the root is one plain loop.
+    flat, along = positions.reshape(len(root), -1), np.zeros((3, 3 * joints))
+    for column in range(3 * joints):
+        along[column % 3, column] = 1.0
     for first in range(0, len(root), LANES):
         if first == 0 or len(offsets) > 1:
             _into_lanes(offsets, first, bones)
@@ -64,40 +68,44 @@ def _place_in_eights(parents: Ints, offsets: Floats, root: Floats, rotations: Fl
                 store(placed, 3 * joint + axis, 0, place[axis])
             for axis in range(4):
                 store(turns, 4 * joint + axis, 0, turn[axis])
-        for lane in range(np.uint64(min(LANES, len(root) - first))):
-            (x, y, z), out = vec_at(root, first + int(np.int64(lane))), positions[np.uint64(first) + lane]
-            for joint in range(np.uint64(joints)):
-                at = np.uint64(3) * joint
-                out[joint, 0] = x + placed[at, lane]
-                out[joint, 1] = y + placed[at + np.uint64(1), lane]
-                out[joint, 2] = z + placed[at + np.uint64(2), lane]
+        for start in range(0, 3 * joints, LANES):
+            at = min(start, 3 * joints - LANES)
+            block = _transposed(placed, at, at + LANES, 0)
+            for lane in range(LANES):
+                store(rows, lane, at, block[lane])
+        for lane in range(min(LANES, len(root) - first)):
+            (x, y, z), own, out = vec_at(root, first + lane), rows[lane], flat[first + lane]
+            for column in range(3 * joints):
+                out[column] = own[column] + (x * along[0, column] + y * along[1, column] + z * along[2, column])
 
 
 @routine
 def _into_lanes(rows: Floats, first: int, columns: Floats) -> None:
-    """Transposes eight rows. The last row stands for those beyond it."""
-    last = len(rows) - 1
     for start in range(0, rows.shape[1], LANES):
         at = min(start, rows.shape[1] - LANES)
-        block = (
-            load(rows, min(first, last), at),
-            load(rows, min(first + 1, last), at),
-            load(rows, min(first + 2, last), at),
-            load(rows, min(first + 3, last), at),
-            load(rows, min(first + 4, last), at),
-            load(rows, min(first + 5, last), at),
-            load(rows, min(first + 6, last), at),
-            load(rows, min(first + 7, last), at),
-        )
-        block = _dealt(_dealt(_dealt(block)))
+        block = _transposed(rows, first, len(rows), at)
         for column in range(LANES):
             store(columns, at + column, 0, block[column])
 
 
 @routine
-def _dealt(block: Any) -> Any:
-    a, b, c, d, e, f, g, h = block
-    return evens(a, b), evens(c, d), evens(e, f), evens(g, h), odds(a, b), odds(c, d), odds(e, f), odds(g, h)
+def _transposed(rows: Floats, first: int, end: int, at: int) -> Any:
+    """Eight columns of eight rows. The last row before `end` stands for those beyond it."""
+    last = end - 1
+    a, b = load(rows, min(first, last), at), load(rows, min(first + 1, last), at)
+    c, d = load(rows, min(first + 2, last), at), load(rows, min(first + 3, last), at)
+    e, f = load(rows, min(first + 4, last), at), load(rows, min(first + 5, last), at)
+    g, h = load(rows, min(first + 6, last), at), load(rows, min(first + 7, last), at)
+    (p, q, r, s), (t, u, v, w) = _in_fours(a, b, c, d), _in_fours(e, f, g, h)
+    lower = lower_halves(p, t), lower_halves(q, u), lower_halves(r, v), lower_halves(s, w)
+    return (*lower, upper_halves(p, t), upper_halves(q, u), upper_halves(r, v), upper_halves(s, w))
+
+
+@routine
+def _in_fours(a: Lanes, b: Lanes, c: Lanes, d: Lanes) -> Any:
+    """Transposes each half of four rows."""
+    p, q, r, s = evens(a, b), odds(a, b), evens(c, d), odds(c, d)
+    return evens(p, r), evens(q, s), odds(p, r), odds(q, s)
 
 
 @routine

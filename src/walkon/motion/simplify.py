@@ -10,11 +10,19 @@ from walkon.body.model import Morph, Part, Skin
 from walkon.geometry.mesh import Mesh
 
 _FINEST_STILL = 0.02  # metres
+_WORN, _FINEST_WORN = (
+    ("top", "trousers", "shoes", "hair"),
+    0.015,
+)  # Clothes and hair have no detail as fine as a face's.
 
 
-def simplified(skin: Skin, cell: float) -> Skin:
-    """Merge the vertices in each cube of a grid, `cell` metres wide. On a coarse one the face no longer moves."""
-    return replace(skin, parts=tuple(_simplified_part(part, cell) for part in skin.parts))
+def simplified(skin: Skin, cell: float, unit: float = 1.0) -> Skin:
+    """Merge the vertices in each cube of a grid, `cell` metres wide. On a coarse one the face no longer moves.
+
+    `unit` is the metres in one of the vertices' own.
+    """
+    cells = ((max(cell, _FINEST_WORN) if part.name in _WORN else cell) / unit for part in skin.parts)
+    return replace(skin, parts=tuple(map(_simplified_part, skin.parts, cells)))
 
 
 def coarse_triangles(positions: Floats, triangles: Ints, cell: float) -> tuple[Ints, Ints]:

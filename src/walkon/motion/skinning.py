@@ -8,6 +8,7 @@ import numpy as np
 from walkon.arrays import Floats, Ints
 from walkon.body.face import FACE_SHAPES
 from walkon.body.model import Skin
+from walkon.geometry.lanes import LANES, load, store
 from walkon.geometry.rigid import quat_at, rotate
 from walkon.kernels import kernel
 from walkon.motion.dual_skinning import blend_dual
@@ -100,19 +101,21 @@ def _morph(starts: Ints, vertices: Ints, deltas: Floats, face: Floats, positions
 
 @kernel
 def _blend(matrices: Floats, joints: Ints, weights: Floats, positions: Floats, normals: Floats) -> None:
-    for vertex in range(len(positions)):
+    """A matrix's twelve numbers are blended as two sets of lanes, which overlap."""
+    flat, m = matrices.reshape(-1, 12), np.empty((2, LANES), np.float32)
+    for vertex in range(np.uint64(len(positions))):
+        upper = lower = load(flat, 0, 0) * 0.0
+        for slot in range(4):
+            weight, joint = weights[vertex, slot], joints[vertex, slot]
+            upper, lower = upper + weight * load(flat, joint, 0), lower + weight * load(flat, joint, 4)
+        store(m, 0, 0, upper)
+        store(m, 1, 0, lower)
         x, y, z = positions[vertex, 0], positions[vertex, 1], positions[vertex, 2]
         u, v, w = normals[vertex, 0], normals[vertex, 1], normals[vertex, 2]
-        px = py = pz = nx = ny = nz = np.float32(0.0)
-        for slot in range(4):
-            weight, j, m = weights[vertex, slot], joints[vertex, slot], matrices
-            if weight != 0.0:
-                px += weight * (m[j, 0, 0] * x + m[j, 0, 1] * y + m[j, 0, 2] * z + m[j, 0, 3])
-                py += weight * (m[j, 1, 0] * x + m[j, 1, 1] * y + m[j, 1, 2] * z + m[j, 1, 3])
-                pz += weight * (m[j, 2, 0] * x + m[j, 2, 1] * y + m[j, 2, 2] * z + m[j, 2, 3])
-                nx += weight * (m[j, 0, 0] * u + m[j, 0, 1] * v + m[j, 0, 2] * w)
-                ny += weight * (m[j, 1, 0] * u + m[j, 1, 1] * v + m[j, 1, 2] * w)
-                nz += weight * (m[j, 2, 0] * u + m[j, 2, 1] * v + m[j, 2, 2] * w)
+        positions[vertex, 0] = m[0, 0] * x + m[0, 1] * y + m[0, 2] * z + m[0, 3]
+        positions[vertex, 1] = m[0, 4] * x + m[0, 5] * y + m[0, 6] * z + m[0, 7]
+        positions[vertex, 2] = m[1, 4] * x + m[1, 5] * y + m[1, 6] * z + m[1, 7]
+        nx, ny = m[0, 0] * u + m[0, 1] * v + m[0, 2] * w, m[0, 4] * u + m[0, 5] * v + m[0, 6] * w
+        nz = m[1, 4] * u + m[1, 5] * v + m[1, 6] * w
         size = math.sqrt(nx * nx + ny * ny + nz * nz + np.float32(1e-20))
-        positions[vertex, 0], positions[vertex, 1], positions[vertex, 2] = px, py, pz
         normals[vertex, 0], normals[vertex, 1], normals[vertex, 2] = nx / size, ny / size, nz / size

@@ -11,7 +11,7 @@ from walkon.geometry import quat
 from walkon.geometry.mesh import Material, Mesh, vertex_normals
 from walkon.geometry.rigid import about_y
 from walkon.physics.contacts import close_pairs
-from walkon.physics.sheets import FABRIC, LINK, drape
+from walkon.physics.sheets import FABRIC, LINK, drape, strangers
 from walkon.physics.systems import AIR_KEYS, TICK, Setting, System, color, over, read_air, span
 from walkon.world.given import Given
 
@@ -69,8 +69,7 @@ class Fabric(System):
 
     def advance(self, setting: Setting) -> None:
         places, apart = self._state[0], self._fabric["apart"]
-        pairs = close_pairs(places, 1.6 * apart, 24 * len(places))
-        pairs = pairs[np.sum(np.diff(self._flat[pairs], axis=1)[:, 0] ** 2, axis=1) > (2.0 * apart) ** 2]
+        pairs = strangers(close_pairs(places, 1.6 * apart, 24 * len(places)), self._flat, 2.0 * apart)
         mesh, world = (self._triangles, self._links, pairs), (setting.ground, self._solids(setting))
         span = np.array([setting.time - TICK, setting.time])
         drape(self._fabric, self._air, mesh, world, (self._pinned, self._goals), self._lightness, self._state, span)

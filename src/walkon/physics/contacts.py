@@ -116,28 +116,35 @@ def collide(ground: Rows, solids: Rows, state: Floats, radius: float, bounce: fl
 @kernel
 def close_pairs(places: Floats, within: float, most: int) -> Ints:
     """The pairs of points (pairs, 2) that are within a distance, through a hash of cells. At most `most`."""
-    size, count = 2 * len(places) + 1, 0
-    latest, earlier, pairs = np.full(size, -1), np.full(len(places), -1), np.empty((most, 2), np.int64)
-    cells = np.empty((len(places), 3), np.int64)
+    bits, count = int(math.log2(len(places) + 1)) + 3, 0
+    latest, earlier, pairs = np.full(1 << bits, -1), np.full(len(places), -1), np.empty((most, 2), np.int64)
+    cells = np.empty(len(places), np.int64)
     for point in range(len(places)):
+        # Cells are twice the distance wide, so that only eight can hold a neighbour.
         at = vec_at(places, point)
-        x, y, z = math.floor(at[0] / within), math.floor(at[1] / within), math.floor(at[2] / within)
-        cells[point, 0], cells[point, 1], cells[point, 2] = x, y, z
-        for around in range(27):
-            i, j, k = x + around % 3 - 1, y + around // 3 % 3 - 1, z + around // 9 - 1
-            other = latest[_hashed(i, j, k) % size]
+        x, y, z = scale(at, 0.5 / within)
+        i, j, k = math.floor(x - 0.5), math.floor(y - 0.5), math.floor(z - 0.5)
+        for around in range(8):
+            cell = _cell(i + (around & 1), j + (around >> 1 & 1), k + (around >> 2))
+            other = latest[_slot(cell, bits)]
             while other >= 0 and count < most:
                 way = sub(vec_at(places, other), at)
-                if dot(way, way) < within * within and (cells[other, 0], cells[other, 1], cells[other, 2]) == (i, j, k):
-                    pairs[count, 0], pairs[count, 1], count = other, point, count + 1
+                pairs[count, 0], pairs[count, 1] = other, point
+                count += (dot(way, way) < within * within) & (cells[other] == cell)
                 other = earlier[other]
-        earlier[point], latest[_hashed(x, y, z) % size] = latest[_hashed(x, y, z) % size], point
+        cell = cells[point] = _cell(math.floor(x), math.floor(y), math.floor(z))
+        earlier[point], latest[_slot(cell, bits)] = latest[_slot(cell, bits)], point
     return pairs[:count]
 
 
 @routine
-def _hashed(x: int, y: int, z: int) -> int:
-    return (x * 92837111) ^ (y * 689287499) ^ (z * 283923481)
+def _cell(x: int, y: int, z: int) -> int:
+    return (x << 42) + (y << 21) + z
+
+
+@routine
+def _slot(cell: int, bits: int) -> int:
+    return (cell * 0x1E3779B97F4A7C15 >> (63 - bits)) & ((1 << bits) - 1)
 
 
 @kernel

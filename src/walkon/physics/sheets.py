@@ -113,3 +113,14 @@ def _within_reach(ground: Rows, solids: Rows, state: Floats, seconds: float) -> 
         put_vec(planes, point, out)
         touched[point, _MOST_TOUCHED], planes[point, 3] = count, dot(at, out) - gap
     return touched, planes
+
+
+@kernel
+def strangers(pairs: Ints, flat: Floats, least: float) -> Ints:
+    """The pairs that are no neighbours in the cloth as it was cut. They replace the others."""
+    count = 0
+    for pair in range(len(pairs)):
+        a, b = pairs[pair, 0], pairs[pair, 1]
+        pairs[count, 0], pairs[count, 1] = a, b
+        count += length(sub(vec_at(flat, a), vec_at(flat, b))) > least
+    return pairs[:count]

@@ -70,7 +70,7 @@ class Cast:
             if (skin := body.skin()).parts:
                 self._skins.update({(body, cell): _prepare(skin, cell, atlas) for cell in wanted[body]})
         meshes = {piece.mesh for actor, _, _ in self._actors for piece in actor.gear}
-        self._gear = {mesh: surface_of([mesh], atlas=atlas) for mesh in meshes}
+        self._gear = {mesh: surface_of([mesh], _SHADOW_CELL / 2.0, atlas) for mesh in meshes}
         gear = (piece for actor, _, _ in self._actors for piece in actor.gear)
         self._turns = {each: quat.to_matrix(quat.inverse(each.rotations)).astype(np.float32) for each in gear}
         self._effects = take.effects
@@ -151,7 +151,7 @@ class _Lenses:
 def _prepare(full: Skin, cell: float, atlas: Atlas) -> tuple[PackedSkin, Surface]:
     # The vertices need not be in metres: only the bind matrices say how large they are.
     scale = round(float(np.median(np.linalg.norm(full.inverse_bind[:, :3, 0], axis=1))), 5) or 1.0
-    skin = simplified(full, cell / scale) if cell else full
+    skin = simplified(full, cell, scale) if cell else full
     return pack_skin(skin), surface_of([part.mesh for part in skin.parts], max(cell / 2.0, _SHADOW_CELL) / scale, atlas)
 
 

@@ -179,13 +179,18 @@ def _gather(
 @kernel
 def _lay_over(table: Floats, pixels: Ints, count: int, to_srgb: Bytes, from_srgb: Floats, picture: Bytes) -> None:
     red = green = blue = covered = 0.0
-    for index in range(count):
+    for index in range(np.uint64(count)):
         cover, pixel = table[COVER, index], np.uint32(pixels[index])
+        if cover == 1.0:  # Most pixels hold one surface, and nothing shows through.
+            for channel in range(3):
+                level = int(table[COLOR + channel, index] * np.float32(_SRGB_STEPS) + np.float32(0.5))
+                picture[pixel, channel] = to_srgb[np.uint32(min(max(level, 0), _SRGB_STEPS))]
+            continue
         red += cover * table[COLOR, index]
         green += cover * table[COLOR + 1, index]
         blue += cover * table[COLOR + 2, index]
         covered += cover
-        if index + 1 == count or pixels[index + 1] != pixel:
+        if index + 1 == count or pixels[index + np.uint64(1)] != pixel:
             for channel, light in enumerate((red, green, blue)):
                 blended = light + (1.0 - covered) * from_srgb[picture[pixel, channel]]
                 picture[pixel, channel] = to_srgb[np.uint32(min(max(int(blended * _SRGB_STEPS + 0.5), 0), _SRGB_STEPS))]

@@ -56,12 +56,12 @@ _BLINK, _LOOK_DOWN, _LOOK_UP = (FACE_SHAPES.index(f"eye{shape}Left") for shape i
 
 
 @kernel
-def turn_to_gaze(tracks: Rows, postures: Rows, sizes: Rows, abilities: Rows, now: float) -> None:
-    """Turn heads and trunks."""
+def turn_to_gaze(tracks: Rows, postures: Rows, sizes: Rows, abilities: Rows, now: float, first: int, end: int) -> None:
+    """Turn the heads and trunks of the people from `first` to `end`."""
     for lasting in (True, False):
         for row in range(len(tracks)):
             track = tracks[row]
-            if track.lasting == lasting and now <= track.gone:
+            if first <= track.person < end and track.lasting == lasting and now <= track.gone:
                 posture = postures[track.person]
                 eyes = upright_eyes(posture, sizes[track.person])
                 yaw, pitch, _ = _bearing(track, posture, sub(target_point(track, postures, sizes, False), eyes), False)
@@ -161,12 +161,12 @@ def followed(pitch: float, yaw: float, level: float) -> tuple[float, float]:
 
 
 @kernel
-def aim_eyes(tracks: Rows, postures: Rows, sizes: Rows, now: float) -> None:
+def aim_eyes(tracks: Rows, postures: Rows, sizes: Rows, now: float, first: int, end: int) -> None:
     """Choose what the eyes fix on. Spines must be posed."""
     for lasting in (True, False):
         for row in range(len(tracks)):
             track = tracks[row]
-            if track.lasting == lasting and now <= track.gone:
+            if first <= track.person < end and track.lasting == lasting and now <= track.gone:
                 posture, times = postures[track.person], track.times
                 eyes = (posture.eyes[0], posture.eyes[1], posture.eyes[2])
                 wanted = _bearing(track, posture, sub(target_point(track, postures, sizes, True), eyes), track.fixed)

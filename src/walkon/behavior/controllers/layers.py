@@ -31,7 +31,7 @@ from walkon.motion.arm_limits import hold_arms
 from walkon.motion.arms import hang_arms, pose_arms
 from walkon.motion.limits import hold_spines, limit_spines
 from walkon.motion.ranges import limits_upper_body
-from walkon.threads import by_rows
+from walkon.threads import by_people, by_rows
 
 _USUAL_CROWN = 0.11  # metres
 
@@ -93,7 +93,7 @@ class Layers:
         if len(self.poses.rows):
             weighing.weigh_poses(self.poses.rows, postures, sizes, now)
         if len(self.gazes.rows):
-            gaze.turn_to_gaze(self.gazes.rows, postures, sizes, abilities, now)
+            by_people(gaze.turn_to_gaze, len(postures), self.gazes.rows, postures, sizes, abilities, now)
         if len(self.head_directions.rows):
             head.direct_heads(self.head_directions.rows, self.gazes.rows, postures, sizes, now)
         if len(self.gestures.rows):
@@ -139,5 +139,5 @@ class Layers:
             by_rows(hold_arms, postures, sizes, abilities)
         by_rows(pose_arms, postures, rotations)
         if len(self.gazes.rows):
-            gaze.aim_eyes(self.gazes.rows, postures, sizes, now)
+            by_people(gaze.aim_eyes, len(postures), self.gazes.rows, postures, sizes, now)
         by_rows(gaze.pose_eyes, postures, offsets, rotations, faces)
