@@ -26,7 +26,7 @@ def main() -> None:
         check_wheel(wheel)
         run(folder, *sys.argv[1:2] or [sys.executable], "-m", "venv", "venv")
         programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-        for name, source in {"wheel": wheel, "git": f"walkon[plans,fbx] @ git+{CHECKOUT.as_uri()}"}.items():
+        for name, source in {"wheel": wheel, "git": f"git+{CHECKOUT.as_uri()}"}.items():
             job = folder / name
             job.mkdir()
             run(job, programs / "pip", "install", "--no-compile", source)
@@ -34,6 +34,7 @@ def main() -> None:
             check_outputs(job)
             run(job, programs / "pip", "uninstall", "--yes", "walkon")
             print(f"Installed from {source}, walkon runs the main job.", flush=True)
+        run(folder, programs / "pip", "install", "--no-compile", f"{wheel}[plans,fbx]")
 
 
 def run(folder: Path, *command: str | Path) -> None:

@@ -36,7 +36,11 @@ ELSEWHERE = {
     "npm run build --prefix web": (".ci/run", "npm run build --prefix web"),
 }
 # What a piece of a YAML file needs round it.
-COMPLETIONS = {"people": "", "place": "", "things": "people: [{id: ana}]\n", "adaptations": "place: shop.yaml\n"}
+COMPLETIONS = {
+    **dict.fromkeys(("people", "place"), ""),
+    **dict.fromkeys(("things", "camera"), "people: [{id: ana}]\n"),
+    "adaptations": "place: shop.yaml\n",
+}
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 

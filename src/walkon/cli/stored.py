@@ -22,7 +22,7 @@ _FORMATS: dict[str, tuple[tuple[str, ...], Callable[[Path], object]]] = {
     "mind": (("concepts",), CognitiveMap),
     "puppet": (PUPPET_KEYS, read_puppet),
     "code": (("rules",), read_code),
-    "population": (("kinds", "manner"), read_population),
+    "population": (("kinds", "manner", "groups"), read_population),
     "intentions": (("intentions",), intentions.extended),
     "place": (("file", *sites.KEYS), sites.site_of),
     "joint-map": (("joints", "unit", "up", "forward"), lambda path: read_overrides(map_path=path)),
