@@ -228,7 +228,7 @@ class Document:
         if fault["type"] == "missing":
             return self.error(f"the key '{keys[-1]}' is missing", *keys[:-1])
         if fault["type"] in ("list_type", "tuple_type"):
-            return self.error("it must be a list, with '- ' before each item", *keys)
+            return self.error("it must be a list, with '- ' before each item or as [a, b, c]", *keys)
         return self.error(str(cause or fault["msg"]), *keys)
 
 

@@ -1,15 +1,43 @@
 """Files that are written whole or not at all."""
 
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import product
 from pathlib import Path
 
 from walkon.errors import InputError, WalkonError
 
 _OPEN_FILES = Path("/proc/self/fd")
+_ON_WINDOWS = re.compile(r"[A-Za-z]:\\")
+_spared: list[set[Path]] = []  # the files that were read, for each `sparing_inputs` that is open
+
+
+@contextmanager
+def sparing_inputs() -> Iterator[None]:
+    """Meanwhile no file that has been read is replaced, however late or indirectly it was named."""
+    _spared.append(set())
+    try:
+        yield
+    finally:
+        _spared.pop()
+
+
+def note_input(path: str | os.PathLike[str]) -> None:
+    for read in _spared:
+        read.add(Path(path).absolute())
+
+
+def keep_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None] = ()) -> None:
+    """Raise InputError if an output is one of these, which are yet to be read, or one that is being spared."""
+    known = [*filter(None, inputs), *(path for read in _spared for path in tuple(read))]
+    for output, each in product(outputs, known):
+        with suppress(OSError):
+            if output.samefile(each):
+                raise InputError("this is an input, and would be overwritten; name another", source=str(output))
 
 
 def check_writable(path: Path) -> None:
@@ -20,6 +48,7 @@ def check_writable(path: Path) -> None:
         obstacle = _reason(error)
     if obstacle:
         raise InputError(f"cannot be written: {obstacle}", source=str(path))
+    keep_inputs([path])
 
 
 @contextmanager
@@ -35,6 +64,7 @@ def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
                 _make_folders(path, undo)
                 drafts.append(_nameless(_destination(path).parent, held) or _hidden(path, undo))
         yield drafts
+        keep_inputs(paths)
         finished = []
         for draft, path in zip(drafts, paths, strict=True):
             with explaining(path):
@@ -70,6 +100,8 @@ def _destination(path: Path) -> Path:
 
 
 def _obstacle(destination: Path) -> str | None:
+    if _ON_WINDOWS.match(destination.name):
+        return "it is a path of Windows, and this is another system"
     if destination.is_dir():
         return "it is a folder"
     if destination.exists() and not destination.is_file():

@@ -8,6 +8,7 @@ import unicodedata
 from pathlib import Path
 
 from walkon.errors import InputError
+from walkon.outputs import note_input
 
 MAX_BYTES = 16 * 2**20
 
@@ -33,6 +34,7 @@ def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_BYTES) -> st
 
 def read_bytes(path: str | os.PathLike[str], max_bytes: int) -> bytes:
     source = os.fspath(path)
+    note_input(path)
     try:
         if Path(path).is_dir():
             raise InputError("this is a folder, not a file", source=source)

@@ -64,6 +64,8 @@ def _explain(error: MarkedYAMLError, text: str, source: str | None) -> InputErro
         cause = "it has a tab; indent with spaces"
     elif "\xa0" in "".join(text.split("\n")[max(mark.line - 1, 0) : mark.line + 1]):
         cause = "this line or the one before has a no-break space; use ordinary ones"
+    elif "escape" in cause:
+        cause += "; a backslash is special between double quotes, so write a path in single ones, or with /"
     elif "mapping values are not allowed" in cause:
         cause += "; check the indentation, and put text that holds ': ' in quotes"
     return InputError(f"this is not valid YAML: {cause}", source=source, line=mark.line + 1)

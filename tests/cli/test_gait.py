@@ -60,3 +60,11 @@ def test_mean_curves_give_nulls_with_reasons(corpus, capsys):
     document = json.loads(capsys.readouterr().out)
     assert (document["speed"], document["unavailable"]["speed"]) == (None, "the file holds only mean curves")
     assert [round(min(document[side]["curves"]["knee_flexion"]["mean"])) for side in ("left", "right")] == [48, 37]
+
+
+def test_a_foot_that_lands_twice_makes_no_short_strides(walkon, corpus):
+    found = json.loads(walkon(f"gait {corpus}/gait/files/healthy_treadmill_with_arms.c3d --json").out)
+    landings = [event["t"] for event in found["events"] if (event["side"], event["event"]) == ("right", "foot_strike")]
+    assert landings[1:4] == pytest.approx([1.98, 2.44, 3.03], abs=0.02)
+    assert [stride["start"] for stride in found["right"]["strides"][:2]] == [landings[0], landings[3]]
+    assert found["strides_left_out"] == 2

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import numba
 import pytest
 
+from fuzzing.parsers import SEEDS, STORED
 from walkon import progress
 from walkon.cli.display import SparseLines, showing_progress
 from walkon.scene.scene import Scene
@@ -97,3 +99,32 @@ def test_a_file_that_is_given_to_the_wrong_command_is_sent_to_the_right_one(walk
     done = walkon(line, {line.split()[1]: "Anything & more"})
     assert done.status == 2
     assert f"Try 'walkon {advice}'" in done.errors[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("run clip.bml -o Recording.glb", "Recording.glb: this is an input"),
+        ("run body.yaml -o Recording.glb", "Recording.glb: this is an input"),
+        ("run study.yaml -o a.glb", "Try 'walkon study'"),
+        ("run fitted.yaml -o a.glb", "Try 'walkon walk --gait'"),
+        ("study body.yaml", "Try 'walkon run'"),
+        ("walk --body square.obj -o a.glb", "'walkon rig' gives it one"),
+        ("walk --gait fitted.yaml:left -o a.glb", "names its own side"),
+        (r"walk -o C:\Users\a.glb", "a path of Windows"),
+        ("run windows.yaml -o a.glb", "write a path in single ones"),
+    ],
+)
+def test_a_newcomers_mistake_is_explained_and_costs_no_file(walkon, line, cause):
+    for source in (STORED / "study.yaml", STORED / "recording.glb", SEEDS / "square.obj"):
+        shutil.copy(source, source.name.replace("recording", "Recording"))
+    files = {
+        "clip.bml": '<animation name="Recording"/>',
+        "body.yaml": "walkon: 1\npeople: [{id: a, body: Recording.glb}]",
+        "fitted.yaml": "walkon: 1\nside: both\ndeficits: [{deficit: pain, site: hip, side: right}]",
+        "windows.yaml": 'walkon: 1\nplace: "C:\\Users\\a.ifc"',
+    }
+    done = walkon(line, files)
+    assert done.status == 2
+    assert cause in done.errors[-1]
+    assert Path("Recording.glb").read_bytes() == (STORED / "recording.glb").read_bytes()

@@ -1,3 +1,4 @@
+import csv
 import json
 import threading
 from pathlib import Path
@@ -146,3 +147,20 @@ def test_a_first_visit_takes_longer_than_a_regulars(walkon, tmp_path):
     (visits,) = verdicts(walkon, tmp_path, study)["visits"]
     assert visits["first"]["seconds"] > visits["regular"]["seconds"] + 5
     assert visits["first"]["seconds_searching"] > 0 == visits["regular"]["seconds_searching"]
+
+
+def test_an_office_is_reported_alike_everywhere_and_its_survey_can_be_entered(walkon, corpus):
+    pytest.importorskip("ifcopenshell")
+    office = corpus / "places" / "ifc" / "office_a.ifc"
+    files = {"a.yaml": f"walkon: 1\nplace: {office}\npeople: [{{id: p, aid: power-chair}}]\nadaptations: false"}
+    assert walkon("study a.yaml -o out --no-replays", files).status == 0
+    rooms = {part["id"]: part["name"] for part in json.loads(walkon(f"inspect {office} --json").out)["parts"]}
+    (access,) = json.loads(Path("out/results.json").read_text())["access"]
+    shut = {rooms[name] for name, verdict in access["spaces"].items() if verdict == "blocked"}
+    assert "118 MECH RM" in shut
+    assert "145 STOR." not in shut
+    assert "Nobody gets into" in Path("out/report.html").read_text()
+    with Path("out/survey.csv").open(encoding="utf-8-sig") as table:
+        line = next(filter(None, (row["enter_under_place"] for row in csv.DictReader(table))))
+    amended = f"walkon: 1\nfile: {office}\n{line.replace('FIGURE', '0.9' if 'width' in line else '0.01')}"
+    assert walkon("check b.yaml", {"b.yaml": amended}).status == 0

@@ -51,6 +51,8 @@ class Preset:
 
     def deficits(self, side: str, severity: float, strategy: object = None, form: object = None) -> tuple[Deficit, ...]:
         chosen: list[tuple[str, ...]] = [("deficits",)]
+        if side != self.side and all(each.get("side") in SIDES for own in self._lists.values() for each in own):
+            raise InputError(f"side is '{side}', but each deficit of this gait names its own side. Leave it out.")
         for key, group, given in (("strategy", "strategies", strategy), ("form", "forms", form)):
             options = {
                 option.casefold().replace("_", "-").replace(" ", "-"): option for option in getattr(self._file, group)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from walkon.cli.options import BodyFile, Fps, MapFile, Outputs, Things, read_body, read_things
+from walkon.outputs import keep_inputs
 
 
 def console(
@@ -30,13 +31,12 @@ def console(
     import walkon.render  # noqa: F401  (It registers .mp4, .png and .html.)
     from walkon.cli.display import showing_progress
     from walkon.cli.inputs import read_input
-    from walkon.cli.rehearsals import refuse_overwriting
     from walkon.cli.sitting import Sitting, run_piped
     from walkon.formats.registry import check_outputs
     from walkon.scene.scene import Scene
 
     file = read_input(source) if source else None
-    refuse_overwriting(paths, [*(file.paths if file else ()), *filter(None, (body, map_file))])
+    keep_inputs(paths, [*(file.paths if file else ()), *filter(None, (body, map_file))])
     check_outputs(paths, len(file.scripts) if file else 1)
     typed = sys.stdin is not None and sys.stdin.isatty()
     with showing_progress():

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from walkon.cli.messages import say
-from walkon.cli.options import MapFile, keep_inputs, number
+from walkon.cli.options import MapFile, number
 from walkon.errors import InputError
+from walkon.outputs import keep_inputs
 
 ClipName = Annotated[
     str | None, typer.Option("--clip", metavar="NAME", help="One of the file's clips, by its name or number.")

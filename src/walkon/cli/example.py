@@ -10,9 +10,10 @@ from typing import Annotated, Any
 
 import typer
 
-from walkon.cli.options import BodyFile, Fps, MapFile, Outputs, keep_inputs, read_body
+from walkon.cli.options import BodyFile, Fps, MapFile, Outputs, read_body
 from walkon.errors import InputError, suggest
 from walkon.examples.catalogue import EXPERIMENTS, FILES, MEASURES, Order, about
+from walkon.outputs import keep_inputs
 
 
 def example(

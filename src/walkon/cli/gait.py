@@ -1,7 +1,6 @@
 """`walkon gait`."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import typer
 from walkon.cli.convert import ClipName, SkeletonFile
 from walkon.cli.messages import say
 from walkon.errors import InputError
-from walkon.outputs import check_writable, explaining, staged
+from walkon.outputs import explaining, keep_inputs, staged
 
 
 def gait(
@@ -79,7 +78,4 @@ def gait(
 def _check_output(path: Path, source: Path, suffixes: tuple[str, ...]) -> None:
     if path.suffix.lower() not in suffixes:
         raise InputError(f"this output must end in {' or '.join(suffixes)}", source=str(path))
-    with suppress(OSError):
-        if path.samefile(source):
-            raise InputError("this is the input, and would be overwritten; name another output", source=str(path))
-    check_writable(path)
+    keep_inputs([path], [source])

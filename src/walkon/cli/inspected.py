@@ -101,6 +101,9 @@ def lines_of(found: Mapping[str, Any]) -> Iterator[str]:
 def _rows(key: str, value: Any) -> list[str]:
     if key == "clips":
         return [f"{each['name']}: {each['frames']} frames, {each['seconds']:.2f} s" for each in value]
+    if key == "parts":
+        rows = [f"{each['kind']} {each['id']} {each['name']}" for each in value[:_MOST_LISTED]]
+        return rows + [f"and {len(value) - len(rows)} more, which --json lists"] * (len(value) > len(rows))
     if key == "calibration_frames":
         return [f"frame {value} is an added pose, which retargeting drops"]
     if key == "notes":

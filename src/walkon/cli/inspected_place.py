@@ -49,6 +49,8 @@ def describe_site(site: Site) -> dict[str, Any]:
         "crossings": len(site.crossings) + ways.count("crossing"),
         "kerbs": junctions.count("kerb"),
     }
+    named: dict[str, Sequence[Any]] = {"door": site.doors, "lift": site.lifts, "incline": site.inclines}
+    named |= {"space": site.spaces, "obstacle": site.obstacles}
     built = {"storeys": len(site.storeys), "doors": len(site.doors) - openings}
     return {
         "file": site.source,
@@ -59,6 +61,11 @@ def describe_site(site: Site) -> dict[str, Any]:
         "levels": [f"{storey.name} at {storey.level:g} m" for storey in site.storeys],
         "plan": _extent(site),
         "rooms": [" ".join(space.names) for space in site.spaces],
+        "parts": [
+            {"kind": kind, "id": part.id, "name": " ".join(getattr(part, "names", ())) or getattr(part, "name", "")}
+            for kind, parts in named.items()
+            for part in parts
+        ],
         "notes": list(site.notes),
     }
 

@@ -5,6 +5,7 @@ import io
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import typer
@@ -23,6 +24,7 @@ from walkon.cli.serve import serve
 from walkon.cli.study import study
 from walkon.cli.walk import walk
 from walkon.errors import InputError, WalkonError
+from walkon.outputs import sparing_inputs
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -63,7 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may hold what the terminal cannot show.
     try:
-        status: int = app(arguments, prog_name="walkon", standalone_mode=False) or 0
+        with nullcontext() if arguments[0] == "serve" else sparing_inputs():  # A host may send a file again.
+            status: int = app(arguments, prog_name="walkon", standalone_mode=False) or 0
     except _UsageError as error:
         where = error.ctx.command_path if error.ctx else "walkon"
         say(f"{where}: {error.format_message().rstrip('.')}. See '{where} --help'.".replace("?.", "?"))

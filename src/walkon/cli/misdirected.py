@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from walkon.errors import InputError
+
 
 def redirection(arguments: Sequence[str], source: str) -> str | None:
     """For the input of a command that has refused it."""
+    from walkon.documents import is_yaml
     from walkon.formats import reading
     from walkon.formats.places import reading as places
 
     command, suffix = arguments[0], Path(source).suffix.lower()
     if not any(Path(word) == Path(source) and before[:1] != "-" for before, word in pairwise(arguments)):
         return None
+    if is_yaml(source):
+        return _for_yaml(command, source)
     # What the file is, the commands that take it, and what to try.
     kinds = (
         (reading.SUFFIXES, "a body or a motion", "convert gait rig", "'walkon convert', or give a body as --body"),
@@ -24,3 +29,26 @@ def redirection(arguments: Sequence[str], source: str) -> str | None:
         if suffix in suffixes and command not in ("inspect", "example", *takers.split()) and Path(source).is_file():
             return f"{source}: this is {what}, which 'walkon {command}' does not take. Try {advice}."
     return None
+
+
+def _for_yaml(command: str, source: str) -> str | None:
+    from walkon.cli.stored import format_of
+    from walkon.documents import Document
+
+    if command not in ("run", "serve", "console", "study"):
+        return None
+    try:
+        format, placed = format_of(Path(source)), Document(source).has("place")
+    except InputError:
+        return None
+    if command == "study" and (placed or format in ("study", "place")):
+        return None
+    if format == "study" and not Document(source).has("journeys"):
+        return None  # It may be a scene that has nobody in it yet, or a mistyped key.
+    advice = {
+        "scene": "'walkon run'" if command == "study" else None,
+        "study": "'walkon study'",
+        "gait": "'walkon walk --gait'",
+        "puppet": "'walkon convert'",
+    }.get(format, "naming it in a scene or a study")
+    return advice and f"{source}: this is a {format} file, which 'walkon {command}' does not take. Try {advice}."

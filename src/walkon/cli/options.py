@@ -1,8 +1,7 @@
 """Options that several commands share."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -48,14 +47,6 @@ MapFile = Annotated[
     typer.Option("--map", metavar="FILE", readable=False, help="YAML that gives the body's joints, unit or axes."),
 ]
 Fps = Annotated[float, number("--fps", "N", "Frames a second.")]
-
-
-def keep_inputs(outputs: Iterable[Path], inputs: Sequence[Path | None]) -> None:
-    for output in outputs:
-        for each in filter(None, inputs):
-            with suppress(OSError):
-                if output.samefile(each):
-                    raise InputError("this is an input, and would be overwritten; name another", source=str(output))
 
 
 def read_body(body: Path | None, map_file: Path | None) -> dict[str, Path | None] | None:

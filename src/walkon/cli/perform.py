@@ -7,9 +7,8 @@ import walkon.render  # noqa: F401  (It registers .mp4, .png and .html.)
 from walkon.behavior.writer import write_bml
 from walkon.cli.display import showing_progress
 from walkon.cli.messages import say_warnings
-from walkon.cli.rehearsals import refuse_overwriting
 from walkon.formats.registry import check_outputs
-from walkon.outputs import check_writable, explaining, staged
+from walkon.outputs import check_writable, explaining, keep_inputs, staged
 from walkon.scene.recording import Recording
 from walkon.scene.scene import Scene
 
@@ -24,7 +23,7 @@ def perform(
     inputs: Sequence[Path] = (),
 ) -> Recording:
     """The scene is built only once the outputs are known to be writable."""
-    refuse_overwriting(outputs, inputs)
+    keep_inputs(outputs, inputs)
     scripts = list(dict.fromkeys(each for each in outputs if each.suffix.lower() == ".bml"))
     recorded = [each for each in outputs if each not in scripts]
     check_outputs(recorded, people)

@@ -1,7 +1,6 @@
 """What can be written of a script without posing anyone."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,19 +8,12 @@ from walkon.behavior.writer import write_bml
 from walkon.errors import InputError
 from walkon.formats.feedback import write_messages
 from walkon.formats.jsonl import write_events
-from walkon.outputs import check_writable, explaining, staged
+from walkon.outputs import check_writable, explaining, keep_inputs, staged
 
 if TYPE_CHECKING:
     from walkon.scene.findings import Rehearsal
 
 _SUFFIXES = (".png", ".bml", ".xml", ".jsonl")
-
-
-def refuse_overwriting(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    for output in outputs:
-        with suppress(OSError):
-            if any(output.samefile(each) for each in inputs):
-                raise InputError("this is an input, and would be overwritten; name another output", source=str(output))
 
 
 def check_rehearsal_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
@@ -31,14 +23,14 @@ def check_rehearsal_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> 
         if output.suffix.lower() not in _SUFFIXES:
             raise InputError(f"check writes {', '.join(_SUFFIXES)}; 'walkon run' writes the rest", source=str(output))
         check_writable(output)
-    refuse_overwriting(outputs, inputs)
+    keep_inputs(outputs, inputs)
 
 
 def write_rehearsal(rehearsal: "Rehearsal", outputs: Sequence[Path]) -> None:
     from walkon.render.timeline import write_timeline
 
     paths, blocks, events = list(dict.fromkeys(outputs)), rehearsal.blocks, rehearsal.events
-    refuse_overwriting(paths, [Path(source) for source in {block.source for block in blocks} if source])
+    keep_inputs(paths, [Path(source) for source in {block.source for block in blocks} if source])
     with staged(paths) as drafts:
         for path, draft in zip(paths, drafts, strict=True):
             with explaining(path):

@@ -8,8 +8,9 @@ import typer
 
 from walkon.cli.convert import Forward, Unit, Up
 from walkon.cli.messages import say
-from walkon.cli.options import keep_inputs, number
+from walkon.cli.options import number
 from walkon.errors import InputError
+from walkon.outputs import keep_inputs
 
 
 def rig(

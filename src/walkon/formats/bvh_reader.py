@@ -22,6 +22,7 @@ from walkon.kernels import kernel
 from walkon.motion.capture import MOST_BYTES
 from walkon.motion.clip import Clip
 from walkon.motion.figure import Figure, Site, Stated
+from walkon.outputs import note_input
 from walkon.text import decode, read_text
 
 _CHANNELS = {axis + kind: (kind, at) for kind in ("position", "rotation", "scale") for at, axis in enumerate("xyz")}
@@ -42,6 +43,7 @@ class _Joint:
 
 def read_bvh(path: Path) -> Figure:
     """Every frame is kept. The one clip is named after the file."""
+    note_input(path)
     with suppress(InputError, OSError, ValueError):  # Whatever is wrong or unusual is met again, and explained.
         if path.is_file() and (size := path.stat().st_size) <= MOST_BYTES:
             data = np.empty(size + SPARE, np.uint8)

@@ -20,6 +20,7 @@ from walkon.render.outlines import Outlines, outlines_of
 from walkon.render.painter import Painter
 from walkon.render.screening import elevation_over, screens_of
 from walkon.render.stills import VIEWS, in_the_way
+from walkon.render.timeline import plain
 
 _MOMENTS = 8
 _FEW = 4  # people, who each get a strip of their own
@@ -46,7 +47,7 @@ def write_png(take: Take, path: Path) -> None:
     sheet = Image.new("RGB", size, _PAPER)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(24)
     for strip, top in zip(strips, tops, strict=True):
-        pen.text((_MARGIN, top + 10), strip.title, _INK, font)
+        pen.text((_MARGIN, top + 10), plain(strip.title), _INK, font)
     cast, painter_for = Cast(take, shots), cache(Painter)
     for index, shot in enumerate(tracked(shots, "Drawing the contact sheet", len(shots))):
         left, top = corners[index]

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby, pairwise
 
+from walkon.errors import InputError
 from walkon.geometry.rigid import Vec
 from walkon.studies.codes.checking import check
 from walkon.studies.codes.code import Code
 from walkon.studies.results import SERVED, Access, CodeVerdict, Crossing, Journey, Person, Row, Served
 from walkon.world.levels import entrance_level
+from walkon.world.points import landmark
 from walkon.world.routing.router import Router
 from walkon.world.site import Crossing as Crosswalk
 from walkon.world.site import Site, Storey, Way
@@ -20,6 +23,8 @@ WALKER = Traveller()
 _BEST_FIRST: tuple[CodeVerdict, ...] = ("meets", "unknown", "fails")
 
 router_of = lru_cache(maxsize=6)(Router)
+
+_SMALL_ROOM = 6.0  # square metres
 
 
 def rows_of(site: Site, journey: Journey, people: Sequence[tuple[str, Traveller]], code: Code | None) -> list[Row]:
@@ -58,7 +63,13 @@ def _usual_metres(router: Router, journey: Journey) -> float:
 def access_of(site: Site, person: str, who: Traveller, start: Vec) -> Access:
     reach = router_of(site).reachable(who, start)
     floored = (each.id for each in site.storeys if not router_of(site).free_space(each.level).is_empty)
-    return Access(person, {name: reach.storeys[name] for name in floored if name in reach.storeys}, reach.spaces)
+    spaces = dict(reach.spaces)
+    for space in site.spaces if who.wheeled else ():
+        # Wheels may get into a small room, as a journey there finds, and not to its roomiest point.
+        if spaces.get(space.id) == "blocked" and space.shape.area < _SMALL_ROOM and (goal := landmark(site, space.id)):
+            with suppress(InputError):
+                spaces[space.id] = router_of(site).route(who, start, goal).verdict
+    return Access(person, {name: reach.storeys[name] for name in floored if name in reach.storeys}, spaces)
 
 
 def storeys_of(site: Site) -> tuple[Storey, ...]:

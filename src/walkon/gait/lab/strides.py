@@ -13,7 +13,7 @@ from walkon.gait.lab.trial import Trial
 from walkon.motion.capture import FootEvent
 
 _TURN = np.radians(20)  # in one stride
-_PAUSE = 1.6  # usual stride times
+_PAUSE, _CUT_SHORT = 1.6, 0.75  # usual stride times
 _HALTED = 0.2  # of the usual speed
 _UP_TO_SPEED = 0.92
 _STRIDES_TO_STOP = 3
@@ -61,6 +61,11 @@ def steady(trial: Trial, strides: Sequence[Stride]) -> Bools:
     speeds = length(sample(pelvis, ends * trial.fps) - sample(pelvis, starts * trial.fps)) / durations
     usual_time = median(durations)
     broken = (durations > _PAUSE * usual_time) | (np.abs(_turns(trial, starts, ends)) > _TURN)
+    # A stumble or a marker's jump can cut a stride in two, and the other foot then takes no step in one part.
+    lone, sides = np.isnan([stride.other_strike for stride in strides]), np.array([stride.side for stride in strides])
+    for cut in np.flatnonzero(lone & (durations < _CUT_SHORT * usual_time)):
+        touching = (sides == sides[cut]) & (starts <= ends[cut]) & (ends >= starts[cut])
+        broken |= touching & (durations < _CUT_SHORT * usual_time)
     if broken.all():
         return np.asarray(~broken)
     # By distance, the few full strides of a short walk outvote the short ones at its ends.

@@ -41,6 +41,8 @@ def character_of(body: Body, *, skin: bool = True) -> Character:
 def body_of(character: Character) -> Body:
     """The body that a scene simulates and draws for a character."""
     if "legs" in character.lacks:
+        if len(character.figure.skeleton.names) == 1 and character.figure.skin:
+            raise InputError("this mesh has no skeleton. 'walkon rig' gives it one.", source=character.figure.source)
         why = character.findings["joints"].reason if not character.human else "it has no hips, knees and ankles"
         raise InputError(
             f"this cannot be a person's body: {why}. "

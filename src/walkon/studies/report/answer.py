@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from walkon.studies.report.digest import STOPPING, Digest, Issue
+from walkon.studies.report.gazetteer import room_name
 from walkon.studies.report.markup import Content, Html, aside, bullets, joined, link, paragraph, small, tag
 from walkon.studies.report.wording import AUDIT, counted, distance, listed, money, percent, sentence
 from walkon.studies.results import SERVED, Results, Row
@@ -18,6 +19,7 @@ def answer(digest: Digest) -> Html:
         "In the way": _issues(digest, digest.issues),
         "Do first": _first(digest),
         "Left after that": _left(digest),
+        "Shut to all": _shut(digest),
         "Measure": _to_measure(digest),
         "The code": _code(digest),
         "In a fire": _fire(digest),
@@ -138,6 +140,15 @@ def _left(digest: Digest) -> Content:
     stopping = (digest.issue_of.get(each) for row in rows for each in row.barriers if each.effect in STOPPING)
     numbers = {issue.number for issue in stopping if issue}
     return _issues(digest, [issue for issue in digest.issues if issue.number in numbers])
+
+
+def _shut(digest: Digest) -> Content:
+    """No journey is chosen to a room that nobody gets into, so no barrier tells of it."""
+    access, spaces = digest.results.access, digest.results.site.spaces
+    shut = [space for space in spaces if {each.spaces.get(space.id) for each in access} == {"blocked"}]
+    if not shut:
+        return None
+    return f"Nobody gets into {listed(list(map(room_name, shut)), _MOST)}. The file may lack a door or a floor there."
 
 
 def _to_measure(digest: Digest) -> Content:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import TypeAlias, cast
@@ -10,7 +11,7 @@ from walkon.geometry.rigid import Vec
 from walkon.studies.report.digest import Digest
 from walkon.studies.report.markup import printable
 from walkon.studies.report.wording import dimensions, margin, unit_of
-from walkon.studies.results import plain
+from walkon.studies.results import Unknown, plain
 
 _Cell: TypeAlias = str | float | Decimal | None
 _FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # the last four are their full-width forms
@@ -93,11 +94,29 @@ def survey(digest: Digest) -> bytes:
         (
             *(label, each.rule, digest.names.thing(each.element), each.measured, each.source, each.required),
             *(unit_of(each), len(each.people), len(each.journeys), *_place(digest, each.element, each.at), None),
+            _amendment(digest, each),
         )
         for label, own in digest.survey.items()
         for each in own
     )
-    return _table(f"item measure of in_file source required unit people journeys {_PLACE} on_site", cells)
+    return _table(
+        f"item measure of in_file source required unit people journeys {_PLACE} on_site enter_under_place", cells
+    )
+
+
+def _amendment(digest: Digest, unknown: Unknown) -> str | None:
+    """What to write beside the place's file, once the figure has been measured."""
+    site = digest.results.site
+    keys = (
+        ("doors", site.doors, {"width": "width", "step": "threshold"}),
+        ("lifts", site.lifts, {"turning": "car_depth"}),
+        ("nodes", site.junctions, {"width": "width", "step": "height"}),
+        ("ways", site.ways, {"width": "width", "slope": "slope"}),
+    )
+    for name, parts, by_kind in keys:
+        if unknown.kind in by_kind and any(part.id == unknown.element for part in parts):
+            return f"{name}: [{{id: {json.dumps(unknown.element)}, {by_kind[unknown.kind]}: FIGURE}}]"
+    return None
 
 
 def _place(digest: Digest, element: str, at: Vec) -> tuple[_Cell, ...]:

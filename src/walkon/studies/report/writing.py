@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from walkon.errors import InputError
-from walkon.outputs import check_writable, explaining, staged
+from walkon.outputs import check_writable, explaining, keep_inputs, staged
 from walkon.studies.report import spreadsheets
 from walkon.studies.report.bcf import bcf
 from walkon.studies.report.digest import Digest
@@ -30,8 +29,7 @@ def check_folder(folder: Path, inputs: Sequence[Path] = ()) -> None:
     """Raise InputError unless a study can be written there."""
     for name in (_REPORT, *_BESIDE_IT):
         check_writable(path := folder / name)
-        if path.exists() and any(path.samefile(each) for each in inputs):
-            raise InputError("this is an input, and would be overwritten; name another folder", source=str(path))
+        keep_inputs([path], inputs)
 
 
 def write_report(results: Results, folder: Path, *, replays: bool = True) -> None:
