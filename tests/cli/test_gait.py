@@ -45,6 +45,8 @@ def test_one_of_several_people_is_picked_by_name(walkon):
         ("gait no.c3d -o r.html", "no such file"),
         ("gait a.trc -o r.html", "no TRC file"),
         ("gait a.trc -o r.pdf", ".html"),
+        ("gait a.trc -o a.trc/r.html", "is not a folder"),
+        ("gait a.trc -o C:\\r.html", "a path of Windows"),
     ],
 )
 def test_bad_input_writes_nothing(walkon, line, message):

@@ -9,7 +9,7 @@ import typer
 from walkon.cli.convert import ClipName, SkeletonFile
 from walkon.cli.messages import say
 from walkon.errors import InputError
-from walkon.outputs import explaining, keep_inputs, staged
+from walkon.outputs import check_writable, explaining, keep_inputs, staged
 
 
 def gait(
@@ -79,3 +79,4 @@ def _check_output(path: Path, source: Path, suffixes: tuple[str, ...]) -> None:
     if path.suffix.lower() not in suffixes:
         raise InputError(f"this output must end in {' or '.join(suffixes)}", source=str(path))
     keep_inputs([path], [source])
+    check_writable(path)
