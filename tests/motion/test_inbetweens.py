@@ -28,8 +28,8 @@ def test_poses_between_others_turn_evenly_the_short_way(joints, apart):
     at_a, at_b = (moments(2 * count, 2 * np.arange(count) + each) for each in late)
     found = blended_poses(a, at_a, b, at_b, shares).reshape(-1, 4)
     sampled = (between(start, start * turn, own.repeat(joints)) for start, own in zip(starts, late, strict=True))
-    assert (between(*sampled, shares.repeat(joints)).inv() * Rotation.from_quat(found)).magnitude().max() < 1e-5
-    np.testing.assert_allclose(np.linalg.norm(found, axis=1), 1, atol=5e-6)
+    assert (between(*sampled, shares.repeat(joints)).inv() * Rotation.from_quat(found)).magnitude().max() < 5e-6
+    np.testing.assert_allclose(np.linalg.norm(found, axis=1), 1, atol=3e-6)
 
 
 def test_rows_are_blended_in_straight_lines_and_held_at_their_ends():
