@@ -9,7 +9,6 @@ from pathlib import Path
 from walkon.behavior.script import PARSING_FAILURE
 from walkon.cli.inputs import ScriptFile, read_input
 from walkon.cli.misdirected import redirection
-from walkon.cli.stored import format_of, notes_on
 from walkon.documents import is_yaml
 from walkon.errors import InputError
 from walkon.scene.findings import Finding, Rehearsal, findings_of
@@ -48,9 +47,12 @@ def examine(path: Path, things: Mapping[str, Sequence[float]]) -> tuple[Report, 
     except InputError as error:
         return Report(str(path), unreadable=str(error)), None
     try:
-        if is_yaml(path) and (format := format_of(path)) != "scene":
-            notes = (Finding("warning", "RIG", note, str(path), None) for note in notes_on(path, format))
-            return Report(str(path), tuple(notes)), Rehearsal()
+        if is_yaml(path):
+            from walkon.cli.stored import format_of, notes_on  # It loads every reader, and a script needs none.
+
+            if (format := format_of(path)) != "scene":
+                notes = (Finding("warning", "RIG", note, str(path), None) for note in notes_on(path, format))
+                return Report(str(path), tuple(notes)), Rehearsal()
         file = read_input(path)
         guessed = stand_ins(file) if isinstance(file, ScriptFile) and not things else {}
         director = file.build(things=things or guessed)._director

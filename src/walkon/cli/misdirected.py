@@ -32,18 +32,18 @@ def redirection(arguments: Sequence[str], source: str) -> str | None:
 
 
 def _for_yaml(command: str, source: str) -> str | None:
+    if command not in ("run", "serve", "console", "study"):
+        return None
     from walkon.cli.stored import format_of
     from walkon.documents import Document
 
-    if command not in ("run", "serve", "console", "study"):
-        return None
     try:
-        format, placed = format_of(Path(source)), Document(source).has("place")
+        format, document = format_of(Path(source)), Document(source)
     except InputError:
         return None
-    if command == "study" and (placed or format in ("study", "place")):
+    if command == "study" and (document.has("place") or format in ("study", "place")):
         return None
-    if format == "study" and not Document(source).has("journeys"):
+    if format == "study" and not document.has("journeys"):
         return None  # It may be a scene that has nobody in it yet, or a mistyped key.
     advice = {
         "scene": "'walkon run'" if command == "study" else None,

@@ -35,7 +35,7 @@ _FORMATS: dict[str, tuple[tuple[str, ...], Callable[[Path], object]]] = {
 def format_of(path: Path) -> str:
     """One of those above, or else "scene"."""
     document = Document(path)
-    if is_study(path):
+    if is_study(document):
         return "study"
     if any(map(document.has, ("people", "crowd", "crowds", "effects", "things"))):
         return "scene"

@@ -28,9 +28,8 @@ MOST_ROUTES, MOST_SIMULATIONS, MOST_DRAWN = 50_000, 100_000, 100_000
 _OF_A_STUDY = ("journeys", "variants", "adaptations", "evacuation", "population", "code", "seeds")
 
 
-def is_study(path: Path) -> bool:
+def is_study(document: Document) -> bool:
     """Whether it has a key that a scene cannot have, or a place and nobody in it."""
-    document = Document(path)
     peopled = any(map(document.has, ("people", "crowd", "effects")))
     return any(map(document.has, _OF_A_STUDY)) or (document.has("place") and not peopled)
 
